@@ -1,0 +1,112 @@
+"""The warm server: confine this interpreter, then fork one child at a time for the judge.
+
+Its standard input is a socket. The judge sends the settings once, and from then on single letters:
+
+    f, with two descriptors   fork a child with this channel and output; the answer is its process id
+    w                         wait for the child; the answer is an ENDING
+    a                         wait for all that it left behind; the answer is an ENDING
+"""
+
+import _socket
+import gc
+import os
+import resource
+import struct
+from typing import Any
+
+from . import child, kernel, landlock, privileges, seccomp, values
+
+# Wait status, CPU seconds, peak KiB, whether processes are left, whether files are left in /dev/shm.
+ENDING = struct.Struct("idq??")
+PAIR = struct.Struct("ii")
+_SIGKILL = 9
+
+
+def confine(settings: dict[str, Any]) -> tuple[dict[str, Any], int | None, list[int]]:
+    """Returns what was achieved, the Landlock ruleset for children, and descriptors for the judge."""
+    abi, grants = min(landlock.version(), settings["landlock"]), settings["grants"]
+    shm = settings["namespaces"] and privileges.own_shm([os.getcwd(), *settings["needed"]])
+    if shm:
+        grants.append((privileges.SHM, "write"))
+    elif abi:
+        from . import semaphores
+
+        semaphores.install()
+    child.prepare(settings["places"], settings["preload"])
+    rules = landlock.ruleset(abi, grants) if abi else None
+    user = privileges.own_user(settings["needed"])
+    if not abi and user is None:
+        raise OSError("the kernel has no Landlock, and there is no other user to run Python as")
+    privileges.drop_capabilities()
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)
+    listener = seccomp.install(abi, ask_about_signals=abi < landlock.SIGNALS and user is None)
+    return {"landlock": abi, "user": user, "shm": shm}, rules, listener
+
+
+def _wait(pid: int, shm: bool) -> bytes:
+    status, cpu, peak, others = 0, 0.0, 0, False
+    try:
+        while True:
+            _, status, usage = os.wait4(pid, 0)
+            cpu, peak = cpu + usage.ru_utime + usage.ru_stime, max(peak, usage.ru_maxrss)
+            if pid > 0:
+                os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+                others = True
+                break
+    except ChildProcessError:
+        pass
+    litter = shm and (space := os.statvfs(privileges.SHM)).f_files - space.f_ffree > 1
+    return ENDING.pack(status, cpu, peak, others, litter)
+
+
+def _serve(judge: _socket.socket, rules: int | None, shm: bool) -> None:
+    pid, room = 0, _socket.CMSG_SPACE(PAIR.size)
+    while True:
+        letter, attached, _, _ = judge.recvmsg(1, room)
+        if letter == b"f":
+            channel, output = PAIR.unpack(attached[0][2])
+            pid = os.fork()
+            if not pid:
+                try:
+                    judge.close()
+                    if rules is not None:
+                        landlock.enter(rules)
+                    os.dup2(output, 1)
+                    os.dup2(output, 2)
+                    os.close(output)
+                    child.serve(channel, channel)
+                finally:
+                    os._exit(1)
+            os.close(channel)
+            os.close(output)
+            judge.send(pid.to_bytes(4, "big"))
+        elif letter:
+            judge.send(_wait(pid if letter == b"w" else -1, shm))
+        else:
+            return
+
+
+def main() -> None:
+    judge = _socket.socket(fileno=os.dup(0))
+    os.dup2(nothing := os.open(os.devnull, os.O_RDONLY), 0)
+    os.close(nothing)
+    try:
+        wall, rules, listener = confine(values.loads(judge.recv(1 << 20)))
+    except OSError as error:
+        judge.send(values.dumps({"error": str(error)}))
+        return
+    attached = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack("i", fd)) for fd in listener]
+    judge.sendmsg([values.dumps(wall)], attached)
+    for descriptor in listener:
+        os.close(descriptor)
+    gc.freeze()  # or each child's first collection would copy every page
+    try:
+        _serve(judge, rules, wall["shm"])
+    finally:  # the judge is gone, however it went: leave no files and no processes
+        try:
+            import shutil
+
+            shutil.rmtree(os.path.dirname(child.home), ignore_errors=True)
+        finally:
+            os.kill(0, _SIGKILL)

@@ -1,0 +1,78 @@
+"""What the judge can do with a test's process, however it was started."""
+
+from abc import ABC, abstractmethod
+from typing import Literal, NamedTuple
+
+from .inside.values import MAX_BYTES
+from .limits import Limits
+
+Cause = Literal["ended", "cpu", "waiting", "deadline", "memory", "processes", "disk", "output", "garbled"]
+
+
+class Stopped(Exception):
+    """The process is gone, or has to go."""
+
+    def __init__(self, cause: Cause) -> None:
+        self.cause = cause
+
+
+class Ending(NamedTuple):
+    code: int  # the exit status, or minus the signal
+    cpu: float
+    breach: Cause | None  # a limit that the final accounts show it passed
+
+
+class Output:
+    """The start and the end of what was printed. The middle is dropped as it is read."""
+
+    HEAD, TAIL = 6000, 2000
+
+    def __init__(self) -> None:
+        self.size, self._head, self._tail = 0, b"", b""
+
+    def add(self, data: bytes) -> None:
+        self.size += len(data)
+        room = self.HEAD - len(self._head)
+        self._head += data[:room]
+        self._tail = (self._tail + data[room:][-self.TAIL :])[-self.TAIL :]
+
+    def text(self) -> str:
+        dropped = self.size - len(self._head) - len(self._tail)
+        mark = f"\n… [{dropped:,} bytes cut] …\n".encode() if dropped else b""
+        return (self._head + mark + self._tail).decode(errors="replace")
+
+
+class Process(ABC):
+    """A running child. `send` and `receive` raise Stopped when it ends or passes a limit."""
+
+    output: Output
+    caps: list[tuple[str, int]]  # the rlimits that it should take on
+
+    @abstractmethod
+    def send(self, message: bytes) -> None: ...
+
+    @abstractmethod
+    def receive(self) -> bytes: ...
+
+    @abstractmethod
+    def renew(self) -> float:
+        """Start a fresh time and output budget. Returns the CPU seconds spent of the last one."""
+
+    @abstractmethod
+    def stop(self) -> Ending:
+        """End it, and all that it started."""
+
+
+def framed(message: bytes) -> bytes:
+    return len(message).to_bytes(4, "big") + message
+
+
+def frame_size(header: bytes | bytearray) -> int:
+    size = int.from_bytes(header, "big")
+    if size > MAX_BYTES:
+        raise Stopped("garbled")
+    return size
+
+
+def flooded(printed: int, limits: Limits) -> bool:
+    return printed > limits.output << 20
