@@ -1,0 +1,1 @@
+"""What instructors write: assignments, their plugins, and the course's settings."""

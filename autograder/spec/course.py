@@ -1,0 +1,45 @@
+"""`course.yaml`: what the staff of a course share."""
+
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Struct
+
+from ..checks.verdict import Visibility
+from ..formats.typed_yaml import Reader
+
+FILE = "course.yaml"
+
+
+class Policy(Struct, kw_only=True, forbid_unknown_fields=True):
+    """What the course has decided about one assignment."""
+
+    published: Annotated[bool, Meta(description="Whether grades are out")] = False
+    show_reference: Annotated[bool, Meta(description="Whether reports then show the reference's source")] = False
+
+
+class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
+    seed_fingerprint: str | None = None
+    assignments: dict[str, Policy] = {}
+
+
+class Course(NamedTuple):
+    folder: Path
+    settings: Settings
+
+    def policy(self, assignment: str) -> Policy:
+        return self.settings.assignments.get(assignment) or Policy()
+
+    def released(self, assignment: str) -> frozenset[Visibility]:
+        """The visibilities that students may see by now."""
+        if self.policy(assignment).published:
+            return frozenset({"visible", "after_due_date", "after_published"})
+        return frozenset({"visible"})
+
+
+def find_course(start: Path) -> Course:
+    """The nearest `course.yaml` at or above a folder. Without one, that folder is the course's."""
+    for folder in (start, *start.parents):
+        if (folder / FILE).is_file():
+            return Course(folder, Reader(folder / FILE).load(Settings))
+    return Course(start, Settings())

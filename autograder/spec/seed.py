@@ -1,0 +1,46 @@
+"""The course seed, from which all held-out data is drawn."""
+
+import contextlib
+import os
+import re
+import tempfile
+from collections.abc import Callable
+
+from ..errors import UsageError
+from ..formats.files import digest, read_text, write_atomic
+from .course import FILE as COURSE_FILE
+from .course import Course
+
+FILE = "course.seed"
+
+
+def fingerprint(seed: int) -> str:
+    """Tells two seeds apart, and gives neither away."""
+    return digest(["fingerprint", str(seed)])[:16]
+
+
+def course_seed(course: Course, notify: Callable[[str], None]) -> int:
+    """Read the seed, or on the first run make one. Two staff must never grade on different data unawares."""
+    path, shared, expected = (
+        course.folder / FILE,
+        course.folder / COURSE_FILE,
+        course.settings.seed_fingerprint,
+    )
+    if not path.exists():
+        if expected:
+            raise UsageError(f"{path} is missing. Copy it from whoever first graded this course, or pass --seed.")
+        with tempfile.NamedTemporaryFile("w", dir=course.folder, prefix=".seed") as draft:
+            print(int.from_bytes(os.urandom(16), "big"), file=draft, flush=True)
+            with contextlib.suppress(FileExistsError):  # of two first runs, one wins
+                os.link(draft.name, path)
+        notify(f"Made a course seed in {path}. Keep it private; staff share it with {COURSE_FILE}.")
+    if not re.fullmatch(r"\d{1,100}", text := read_text(path, 1 << 20).strip()):
+        raise UsageError(f"{path} should hold one whole number.")
+    seed = int(text)
+    if not expected:
+        before = read_text(shared, 1 << 30) if shared.exists() else "assignments: {}\n"
+        before = re.sub(r"(?m)^seed_fingerprint:.*\n?", "", before)
+        write_atomic(shared, f'{before.rstrip()}\nseed_fingerprint: "{fingerprint(seed)}"\n'.lstrip())
+    elif expected != fingerprint(seed):
+        raise UsageError(f"{path} is not the seed that {shared} was made with. Copy the right one from your staff.")
+    return seed

@@ -1,0 +1,60 @@
+"""An upload into one submission for each assignment that it is for."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from ..spec.assignment import submitted_files
+from ..spec.host import Found
+from .collect import Unreadable, Upload
+from .match import Matcher, Submission, names_it
+
+UNIDENTIFIED = "unidentified"  # stands for the assignment where there is no telling which was meant
+
+
+class Identified(NamedTuple):
+    submissions: dict[Path, Submission]  # by the assignment's folder
+    problem: str = ""  # why some or all of the upload belongs to no assignment
+    ambiguous: bool = False
+
+
+class Identifier:
+    """With a `chosen` assignment every upload is for that one; otherwise its files say."""
+
+    def __init__(self, known: Mapping[str, Found], chosen: Path | None = None) -> None:
+        self.folders = {name: found.folder for name, found in known.items()}
+        self.chosen = chosen
+        if chosen:
+            self.folders[chosen.name] = chosen
+        self.wanted = {name: submitted_files(folder) for name, folder in self.folders.items()}
+        self.bundled = [name for name, found in known.items() if found.origin == "bundled"]
+
+    def identify(self, student: str, label: str, read: Callable[[], Upload]) -> Identified:
+        """`label` is the upload's own name, which may be an assignment's."""
+        try:
+            matcher = Matcher(read(), label, self.wanted)
+        except Unreadable as error:
+            named = [folder for name, folder in self.folders.items() if names_it(label, name)]
+            if folders := [self.chosen] if self.chosen else named[:1]:
+                return Identified({folders[0]: Submission(student, {}, str(error))})
+            return Identified({}, str(error))
+        names, doubts = ([self.chosen.name], []) if self.chosen else matcher.assignments(self.bundled)
+        found = {
+            self.folders[name]: matcher.submission(student, name) if self.wanted[name] else Submission(student, {})
+            for name in names
+        }
+        if found or doubts:
+            return Identified(found, " ".join(doubts), bool(doubts))
+        expected = "; ".join(f"{files[0]} for {name}" for name, files in self.wanted.items() if files)
+        return Identified({}, f"No assignment's file was found ({expected}). {matcher.contents()}")
+
+    def student_of(self, path: Path) -> str:
+        """The name of the folder, zip or file, or of its parent where that name is not a person's."""
+        path = path.resolve() if path.name in ("", "..") else path.absolute()
+        name = path.name if path.is_dir() else path.stem
+        generic = {
+            "submission",
+            *self.folders,
+            *(Path(file).stem for files in self.wanted.values() for file in files),
+        }
+        return path.parent.name if name.lower() in generic and path.parent.name else name
