@@ -1,0 +1,51 @@
+"""What every kind of check is made from."""
+
+import ast
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar
+
+from msgspec import Meta, Struct
+
+from ..sandbox.student import Student
+from .context import Context
+from .verdict import Observation, Part, Verdict
+
+GeneratorName = Annotated[str, Meta(extra={"among": "generators"})]
+DataName = Annotated[str, Meta(extra={"among": "datasets"})]
+
+
+class Check(Struct, kw_only=True, forbid_unknown_fields=True):
+    """A kind of check. Its fields are its options in the spec; raise ValueError in `__post_init__` to refuse them."""
+
+    key: ClassVar[str]  # its name in a test
+    shorthand: ClassVar[str | None] = None  # the field that a bare value under that name fills
+    scoring_fields: ClassVar[tuple[str, ...]] = ()  # only `score` reads these, so a change reruns nothing
+    held_out: ClassVar[bool] = False  # whether its inputs are secret even in a visible test
+    runs_code: ClassVar[bool] = True
+    runs_reference: ClassVar[bool] = True
+    needs_reference: ClassVar[bool] = False  # whether it cannot score without the reference's observation
+
+    def prepare(self, context: Context) -> None:
+        """Ask `context` for all the data that `run` and `score` will use, so that an export can freeze it."""
+
+    def run(self, student: Student, context: Context) -> Any:
+        """Talk to the student's code, and return plain values. Send it inputs only, never an answer."""
+
+    def score(self, observed: Any, reference: Any, context: Context) -> Verdict | list[Part]:
+        """Judge what `run` returned. `reference` is what it returned for the reference solution, or None."""
+        raise NotImplementedError(f"{type(self).__name__} has no score method")
+
+    def judge(self, seen: Observation, reference: Any, context: Context) -> Verdict | list[Part]:
+        """Override this, not `score`, to say more about a run that was cut short."""
+        return Verdict.of(seen.failure) if seen.failure else self.score(seen.value, reference, context)
+
+    def inputs_of_run(self) -> Iterator[object]:
+        """The options that decide what `run` does."""
+        return (getattr(self, name) for name in self.__struct_fields__ if name not in self.scoring_fields)
+
+
+def require_python(code: str, what: str) -> None:
+    try:
+        ast.parse(code)
+    except SyntaxError as error:
+        raise ValueError(f"{what} is not valid Python: {error.msg}, in `{(error.text or code).strip()}`") from None

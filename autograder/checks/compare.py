@@ -1,0 +1,115 @@
+"""Comparing values that have crossed the wall, and saying how they differ."""
+
+import cmath
+import os
+import re
+import reprlib
+from numbers import Number
+from typing import Any
+
+from ..sandbox.inside.values import Handle, cut
+
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+
+
+class _Brief(reprlib.Repr):
+    """A repr of bounded size and time, whatever the value."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlist = self.maxtuple = self.maxset = self.maxfrozenset = self.maxdict = 100
+        self.maxstring = self.maxother = self.maxlong = 1000
+        self.maxlevel, self.left = 10, 1000
+
+    def repr1(self, x: Any, level: int) -> str:
+        self.left -= 1
+        if isinstance(x, int) and x.bit_length() > 10_000:
+            return f"<an integer of {x.bit_length():,} bits>"
+        try:
+            return super().repr1(x, level) if self.left > 0 else "..."
+        except ValueError:
+            return f"<a very large {type(x).__name__}>"
+
+    def repr_dict(self, x: dict[Any, Any], level: int) -> str:  # in their own order, which can matter
+        items = [item for item, _ in zip(x.items(), range(self.maxdict if level > 0 else 0), strict=False)]
+        shown = [f"{self.repr1(key, level - 1)}: {self.repr1(value, level - 1)}" for key, value in items]
+        return "{" + ", ".join(shown + ["..."] * (len(x) > len(items))) + "}"
+
+
+def show(value: object) -> str:
+    return cut(_ADDRESS.sub("", _Brief().repr(value)), 3000)
+
+
+def plain(value: Any) -> Any:
+    """A numpy scalar or array as the Python value that it holds."""
+    return value.tolist() if hasattr(value, "dtype") else value
+
+
+def same(expected: object, actual: object, tolerance: float) -> bool:
+    return difference(expected, actual, tolerance) is None
+
+
+def difference(expected: Any, actual: Any, tolerance: float, path: str = "") -> str | None:
+    """Where the two first differ, as a sentence that may be empty; None if they do not.
+
+    Floats agree within `tolerance`, relative or absolute, and NaN agrees with NaN.
+    """
+    if hasattr(actual, "dtype") or hasattr(expected, "dtype"):  # an array stands for a list or a tuple
+        expected, actual = (list(v) if type(v) is tuple else plain(v) for v in (expected, actual))
+    at = f"At {path}: e" if path else "E"
+    if isinstance(expected, list | tuple) and type(actual) is type(expected):
+        if _identical(expected, actual):
+            return None
+        for index, (want, got) in enumerate(zip(expected, actual, strict=False)):
+            if (found := difference(want, got, tolerance, f"{path}[{index}]")) is not None:
+                return found
+        return None if len(expected) == len(actual) else f"{at}xpected {len(expected)} items, got {len(actual)}."
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        for key in expected:
+            if key not in actual:
+                return f"{at}xpected the key {show(key)}."
+            if (found := difference(expected[key], actual[key], tolerance, f"{path}[{show(key)}]")) is not None:
+                return found
+        return next((f"{at}xpected no key {show(key)}." for key in actual if key not in expected), None)
+    if _agree(expected, actual, tolerance):
+        return None
+    if _kind(expected) != _kind(actual) and not (isinstance(expected, Number) and isinstance(actual, Number)):
+        return f"{at}xpected {_kind(expected)}, got {_kind(actual)}."
+    if isinstance(expected, str):
+        start = max(0, len(os.path.commonprefix([expected, actual])) - 15)
+        want, got = (ascii(text[start : start + 40]) for text in (expected, actual))
+        return f"{at}xpected {want}, got {got}" + (f", from character {start + 1}." if start else ".")
+    return f"{at}xpected {cut(show(expected), 200)}, got {cut(show(actual), 200)}." if path else ""
+
+
+def _identical(expected: Any, actual: Any) -> bool:
+    """The quick way through a long, flat list."""
+    return (
+        len(actual) > 50
+        and {*map(type, actual), *map(type, expected)} <= {int, float, str, bool}
+        and expected == actual
+    )
+
+
+def _agree(expected: Any, actual: Any, tolerance: float) -> bool:
+    if isinstance(expected, Handle) and isinstance(actual, Handle):
+        return expected.text == actual.text
+    try:
+        numbers = isinstance(expected, Number) and isinstance(actual, Number)
+        if numbers and isinstance(expected, float | complex):
+            want, got = complex(expected), complex(actual)
+            both_nan = cmath.isnan(want) and cmath.isnan(got)
+            return both_nan or cmath.isclose(want, got, rel_tol=tolerance, abs_tol=tolerance)
+        if numbers and isinstance(actual, float) and not actual.is_integer():  # 2.9999999999999996 for 3
+            return (
+                cmath.isclose(complex(expected), actual, rel_tol=tolerance, abs_tol=tolerance)
+                and abs(expected - actual) < 0.5
+            )
+        return bool(expected == actual)
+    except (ArithmeticError, ValueError, TypeError):
+        return False
+
+
+def _kind(value: object) -> str:
+    name = value.kind if isinstance(value, Handle) else type(value).__name__
+    return "None" if value is None else f"{'an' if name[:1].lower() in 'aeiou' else 'a'} {cut(name, 100)}"

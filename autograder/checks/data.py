@@ -1,0 +1,200 @@
+"""Data sets for training and scoring: from CSV files, from a generator, or some of each."""
+
+import functools
+import math
+import random
+import re
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, NamedTuple, Protocol
+
+from msgspec import Meta, Struct
+
+from ..errors import GraderError, UsageError
+from ..formats.files import read_text
+from ..formats.tables import Cell, Row, cell_value, read_table
+from ..formats.typed_yaml import FileName
+
+MAX_BYTES = 512 << 20
+_Generator = Annotated[str, Meta(extra={"among": "generators"})]
+_ONLY_NUMBERS = str.maketrans("", "", "0123456789.,eE+-\n")
+_INNER = "\x1f"  # stands for a comma inside a cell
+
+
+class Source(Struct, kw_only=True, forbid_unknown_fields=True):
+    """Where rows come from: a CSV file with the label last, a file each of features and labels, or a generator."""
+
+    shorthand: ClassVar[str] = "file"
+
+    file: FileName | None = None
+    features: FileName | None = None
+    labels: FileName | None = None
+    generator: _Generator | None = None
+    options: dict[str, Any] = {}
+
+    def __post_init__(self) -> None:
+        if [self.file, self.features, self.generator].count(None) != 2 or bool(self.features) != bool(self.labels):
+            raise ValueError("give a file, or both features and labels, or a generator")
+
+
+class DataSpec(Struct, kw_only=True, forbid_unknown_fields=True):
+    """A data set. With neither `test` nor `hold_out`, it is scored on its training rows."""
+
+    train: Source | None = None
+    test: Source | None = None
+    hold_out: Annotated[float, Meta(gt=0, lt=1, description="The share of `train` to test on instead")] | None = None
+    generator: _Generator | None = None
+    options: dict[str, Any] = {}
+    scalar: Annotated[bool, Meta(description="Give the only feature as a number, not a tuple of one")] = False
+
+    def __post_init__(self) -> None:
+        if bool(self.train) == bool(self.generator) or (self.generator and self.test):
+            raise ValueError("give either train, or a generator that makes both the training and the test rows")
+        if self.hold_out and (self.test or self.generator or self.hold_out >= 1):
+            raise ValueError("hold_out is a share below 1, and goes with train alone")
+
+
+class Rows:
+    """Labelled examples. Features stay as lines of CSV until they are needed, since files can be large."""
+
+    def __init__(self, lines: list[str], labels: list[Any], scalar: bool = False) -> None:
+        self.lines, self.labels, self.scalar = lines, labels, scalar
+
+    @functools.cached_property
+    def features(self) -> list[Any]:
+        """Tuples in which each column has one type; bare values if the data set is `scalar`."""
+        columns = [_column(cells) for cells in zip(*(line.split(",") for line in self.lines), strict=True)]
+        return columns[0] if self.scalar else list(zip(*columns, strict=True))
+
+    @property
+    def pairs(self) -> list[tuple[Any, Any]]:
+        return list(zip(self.features, self.labels, strict=True))
+
+    def take(self, positions: Iterable[int]) -> "Rows":
+        chosen = list(positions)
+        return Rows([self.lines[at] for at in chosen], [self.labels[at] for at in chosen], self.scalar)
+
+    def features_csv(self) -> bytes:
+        text = "\n".join(self.lines) + "\n"
+        if _INNER in text:
+            text = re.sub(f"[^,\n]*{_INNER}[^,\n]*", lambda cell: f'"{cell[0]}"', text).replace(_INNER, ",")
+        return text.encode()
+
+    def labels_csv(self) -> bytes:
+        return "".join(f"{label}\n" for label in self.labels).encode()
+
+
+class Dataset(NamedTuple):
+    train: Rows
+    test: Rows
+
+
+class Supplier(Protocol):
+    def path(self, name: str) -> Path: ...
+
+    def draw(self, purpose: str, make: Callable[[random.Random], Any]) -> Any: ...
+
+    def generate(self, generator: str, purpose: str, options: Mapping[str, Any]) -> Any: ...
+
+
+def load_dataset(name: str, spec: DataSpec, supplier: Supplier) -> Dataset:
+    if spec.generator:
+        train, test = map(_from_pairs, supplier.generate(spec.generator, name, spec.options))
+    else:
+        assert spec.train
+        train = test = _rows(spec.train, f"{name}/train", supplier)
+        if spec.test:
+            test = _rows(spec.test, f"{name}/test", supplier)
+        if spec.hold_out or not (spec.test and spec.test.generator):
+            # The order of test rows must not give their labels away, as it does in a sorted file.
+            size = len(test.labels)
+            order = supplier.draw(f"order of {name}", lambda rng: rng.sample(range(size), size))
+            held = order[: math.ceil(size * (spec.hold_out or 1))]
+            if spec.hold_out:
+                train = train.take(sorted(order[len(held) :]))
+            test = test.take(held)
+    if not train.lines or not test.lines:
+        raise GraderError(f"the data set {name} has no training rows or no test rows")
+    widths = [rows.lines[0].count(",") + 1 for rows in (train, test)]
+    if widths[0] != widths[1] or (spec.scalar and widths[0] > 1):
+        wanted = "it is scalar, so it needs 1" if spec.scalar else f"{widths[1]} in its test rows"
+        raise GraderError(f"the data set {name} has {widths[0]} features in its training rows, but {wanted}")
+    train.scalar = test.scalar = spec.scalar
+    return Dataset(train, test)
+
+
+def _rows(source: Source, purpose: str, supplier: Supplier) -> Rows:
+    if source.generator:
+        return _from_pairs(supplier.generate(source.generator, purpose, source.options))
+    if source.file:
+        cells = [line.rpartition(",") for line in _lines(supplier.path(source.file))]
+        if cells and not cells[0][1]:
+            raise GraderError(f"{source.file} has one column; it needs the features and then the label")
+        return Rows([features for features, _, _ in cells], _labels([label for _, _, label in cells]))
+    assert source.features and source.labels
+    lines, labels = _lines(supplier.path(source.features)), _lines(supplier.path(source.labels))
+    if len(labels) == len(lines) + 1 and labels[0] not in labels[1:]:  # a header above labels that are words
+        del labels[0]
+    if len(lines) != len(labels):
+        raise GraderError(f"{source.features} has {len(lines)} rows, but {source.labels} has {len(labels)}")
+    return Rows(lines, _labels(labels))
+
+
+def _from_pairs(pairs: Iterable[tuple[Any, Any]]) -> Rows:
+    lines, labels = [], []
+    for features, label in pairs:
+        cells = features.tolist() if hasattr(features, "tolist") else features
+        cells = cells if isinstance(cells, list | tuple) else [cells]
+        lines.append(_INNER.join(map(str, cells)).translate({ord(","): _INNER, ord(_INNER): ","}))
+        labels.append(label.item() if hasattr(label, "item") else label)
+    return Rows(lines, labels)
+
+
+def _column(cells: Iterable[str]) -> list[Any]:
+    for kind in (int, float):
+        try:
+            return list(map(kind, cells))
+        except ValueError:
+            continue
+    return [cell_value(cell.replace(_INNER, ",")) for cell in cells]
+
+
+def _labels(cells: list[str]) -> list[Any]:
+    labels = _column(cells)
+    whole = all(isinstance(label, float) and label.is_integer() for label in labels)
+    return list(map(int, labels)) if whole else labels
+
+
+def _lines(path: Path) -> list[str]:
+    """The rows of a file as plain CSV, without a title or a header."""
+    try:
+        text = read_text(path, MAX_BYTES)
+        lines = text.split()
+        clean = not text.translate(_ONLY_NUMBERS) and len({line.count(",") for line in lines}) == 1
+        if clean and not any(",," in f",{line}," for line in lines):
+            return lines
+        table = read_table(text)
+        return _body(table.rows, table.width)
+    except UsageError as error:
+        raise GraderError(str(error)) from None
+    except ValueError as error:
+        raise GraderError(f"{path}: {error}") from None
+
+
+def _body(rows: list[Row], width: int) -> list[str]:
+    typed: list[list[Cell]] = [list(map(cell_value, row.cells)) for row in rows]
+    columns = [[cells[at] for cells in typed if at < len(cells)] for at in range(width)]
+    used = [at for at, column in enumerate(columns) if sum(cell != "" for cell in column) > len(column) / 10]
+    numeric = [at for at in used if sum(isinstance(cell, str) for cell in columns[at]) < len(columns[at]) / 2]
+    lines: list[str] = []
+    for row, cells in zip(rows, typed, strict=True):
+        cells = cells + [""] * (width - len(cells))
+        words = [at for at in numeric if isinstance(cells[at], str)]
+        if not lines and (len(row.cells) < len(used) or (numeric and words == numeric)):
+            continue
+        if any(cell != "" for cell in cells[width:]) or any(cells[at] == "" for at in used):
+            raise ValueError(f"line {row.line} does not have the {len(used)} values that the other rows have")
+        if words:
+            raise ValueError(f"line {row.line} has '{cells[words[0]]}' where the other rows have a number")
+        lines.append(",".join(str(cells[at]).replace(",", _INNER) for at in used))
+    return lines

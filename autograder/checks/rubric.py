@@ -1,0 +1,31 @@
+"""`rubric`: an item that staff mark."""
+
+from fractions import Fraction
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from ..formats.text import number
+from .base import Check
+from .context import Context
+from .verdict import Verdict
+
+
+class Criterion(Struct, kw_only=True, forbid_unknown_fields=True):
+    title: str
+    points: Fraction
+
+
+class Rubric(Check, kw_only=True):
+    """What staff look for. Until they give a mark, the item has no score."""
+
+    key = "rubric"
+    shorthand = "criteria"
+    runs_code = runs_reference = False
+
+    criteria: list[Criterion] = []
+    attachments: Annotated[str, Meta(description="The submitted files that staff need to see")] = "*.pdf"
+
+    def score(self, observed: Any, reference: Any, context: Context) -> Verdict:
+        lines = [f"• {criterion.title} ({number(criterion.points)})" for criterion in self.criteria]
+        return Verdict("awaiting", "\n".join(["Marked by staff.", *lines]), attachments=self.attachments)
