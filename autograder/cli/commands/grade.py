@@ -1,0 +1,72 @@
+"""`grade.py SUBMISSION`"""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from ...errors import GraderError
+from ...grading.grader import Entry, Grader
+from ...grading.result import Result
+from ...reports.output import Output
+from ...reports.pages import terminal
+from ...reports.render import environment
+from ...reports.view import Report
+from ...spec.assignment import load, submitted_files
+from ...spec.seed import fingerprint
+from ...submission.collect import collect
+from ...submission.identify import UNIDENTIFIED, Identifier
+from ..common import Workspace, confine_if_possible, grading_options, notify
+
+
+@click.command("grade")
+@click.argument("submission", type=click.Path(exists=True, path_type=Path))
+@grading_options
+@click.option("--own-code", is_flag=True, hidden=True, help="Go on without the wall where it cannot be proved.")
+def command(
+    submission: Path,
+    assignment: str | None,
+    output: Path,
+    seed: int | None,
+    jobs: int | None,
+    unconfined: bool,
+    own_code: bool,
+) -> None:
+    """Grade one SUBMISSION: a folder, a zip or a file."""
+    workspace = Workspace()
+    identifier = Identifier(workspace.known, workspace.find(assignment) if assignment else None)
+    student = identifier.student_of(submission)
+    found = identifier.identify(student, submission.absolute().name, lambda: collect(submission))
+    if not found.submissions:  # the work may be for an assignment whose spec is too broken to say so
+        for folder in identifier.folders.values():
+            if not submitted_files(folder):
+                load(folder, 0)
+    seed = workspace.seed(seed)
+
+    def ungraded(name: str, problem: str = "", error: str = "") -> Result:
+        stamp = fingerprint(seed)
+        return Result(
+            student=student, assignment=name, title=name, seed_fingerprint=stamp, problem=problem, error=error
+        )
+
+    entries, others = [], [ungraded(UNIDENTIFIED, found.problem)] if found.problem else []
+    for folder, work in found.submissions.items():
+        try:
+            entries.append(Entry(load(folder, seed), work))
+        except GraderError as error:
+            others.append(ungraded(folder.name, error=str(error)))
+
+    out = Output(output, seed, workspace.course)
+    confined = confine_if_possible(*found.submissions) if own_code else not unconfined
+    results = []
+    with Grader(jobs=jobs, cache=out.cache, confined=confined, secrets=[*workspace.secrets, output]) as grader:
+        for entry, result in grader.grade_all(entries, spread=True, meanwhile=lambda: environment(out.course.folder)):
+            results.append(out.write(result, entry.assignment.registry.reporters))
+    results = sorted(results, key=lambda result: result.assignment) + list(map(out.write, others))
+
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    for result in results:
+        click.echo(terminal(Report(result, workspace.course), colour), color=colour)
+        notify(f"Reports: {out.place(student, result.assignment)}{os.sep}\n")
+    sys.exit(1 if any(result.errors for result in results) else 2 if found.ambiguous else 0)

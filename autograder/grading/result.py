@@ -1,0 +1,99 @@
+"""A graded submission, as reporters see it. Points are exact until they are written."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+from msgspec import Struct
+
+from ..checks.verdict import Verdict, Visibility
+from ..formats.files import Files
+
+
+class TestResult(Struct, kw_only=True):
+    __test__ = False
+
+    key: str  # of the test in the spec, which the parts of a suite share
+    question: str
+    number: str
+    name: str
+    points: Fraction
+    earned: Fraction | None  # None while it awaits staff, settled nothing or met a grader error
+    visibility: Visibility
+    held_out: bool  # if so, students see neither `output` nor what the verdict says of inputs
+    verdict: Verdict
+    output: str = ""
+    cpu: float | None = None
+    reference: "TestResult | None" = None
+    hint: str = ""
+    mistake: str = ""  # the known mistake that it matches
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict.outcome == "passed"
+
+    @property
+    def failed(self) -> bool:
+        return self.earned is not None and not self.passed
+
+
+def earned(tests: Iterable[TestResult]) -> Fraction:
+    return sum((test.earned for test in tests if test.earned), Fraction())
+
+
+def worth(tests: Iterable[TestResult]) -> Fraction:
+    return sum((test.points for test in tests), Fraction())
+
+
+class Adjustment(Struct):
+    """Points added or taken off as a whole: for lateness, or after a regrade request."""
+
+    points: Fraction
+    reason: str
+
+
+class Result(Struct, kw_only=True):
+    student: str
+    assignment: str
+    title: str
+    seed_fingerprint: str
+    questions: dict[str, str] = {}  # titles by id
+    tests: list[TestResult] = []
+    adjustments: list[Adjustment] = []
+    problem: str = ""  # why the submission could not be opened
+    error: str = ""  # a grader error that kept all tests from running
+    notes: list[str] = []  # for the student
+    files: Files = {}
+    attachments: Files = {}  # what staff need for marking
+    reference_files: Files = {}
+    confined: bool = True
+    ran: int = 0  # tests for which the student's code ran, not being in the cache
+    extra: dict[str, Any] = {}  # goes into `extra_data`
+
+    @property
+    def score(self) -> Fraction:
+        """The points so far. It is a grade only if the result is `complete`."""
+        return max(earned(self.tests) + sum(change.points for change in self.adjustments), Fraction())
+
+    @property
+    def points(self) -> Fraction:
+        return worth(self.tests)
+
+    @property
+    def awaiting(self) -> Fraction:
+        """Points that staff have yet to decide."""
+        return worth(test for test in self.tests if test.earned is None)
+
+    @property
+    def errors(self) -> list[str]:
+        found = [self.error, *(test.verdict.detail for test in self.tests if test.verdict.outcome == "error")]
+        return list(dict.fromkeys(filter(None, found)))
+
+    @property
+    def complete(self) -> bool:
+        return not self.errors and not self.awaiting
+
+    @property
+    def flags(self) -> list[str]:
+        found = [f"{self.questions[t.question]}, {t.name}: {flag}" for t in self.tests for flag in t.verdict.flags]
+        return [self.problem, *found] if self.problem else found

@@ -1,0 +1,1 @@
+"""A result for its readers: the terminal, Gradescope, the student and staff."""

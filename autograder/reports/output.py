@@ -1,0 +1,64 @@
+"""The output folder: `DIR/<student>/<assignment>/`, with the cache beside them."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ..errors import UsageError, describe
+from ..formats.files import digest, write_atomic
+from ..grading.result import Result
+from ..spec.course import Course
+from ..spec.hooks import Reporter
+from ..spec.host import bundled
+from ..spec.seed import fingerprint
+from ..submission.collect import OUTPUT_MARK
+from .gradescope import results_json
+from .pages import staff_page, student_page
+from .view import Report, attachment_name
+
+REPORTERS: dict[str, Reporter] = {
+    "report.html": student_page,
+    "staff.html": staff_page,
+    "results.json": results_json,
+}
+
+
+def folder_name(student: str) -> str:
+    """A student's id as the name of a folder. Ids that differ never share one."""
+    safe = re.sub(r'^\.|[\\/:*?"<>|\x00-\x1f\x7f\ud800-\udfff]|[. ]$', "_", student)[:60]
+    return safe if safe == student and student else f"{safe}-{digest([student])[:8]}"
+
+
+class Output:
+    def __init__(self, folder: Path, seed: int, course: Course) -> None:
+        self.folder, self.course, self.cache = folder, course, folder / ".cache.sqlite"
+        mark = folder / OUTPUT_MARK
+        try:
+            folder.mkdir(0o770, parents=True, exist_ok=True)  # it holds answers, so it is not for all users
+            if not mark.exists():
+                write_atomic(mark, fingerprint(seed))
+            elif mark.read_text().strip() != fingerprint(seed):
+                raise UsageError(f"{folder} was graded with another seed. Use that seed, or another folder with -o.")
+        except OSError as error:
+            raise UsageError(f"Results cannot be written to {folder}: {error.strerror}.") from None
+
+    def place(self, student: str, assignment: str) -> Path:
+        return self.folder / folder_name(student) / assignment
+
+    def write(self, result: Result, reporters: Mapping[str, Reporter] = REPORTERS) -> Result:
+        """Write every report. Returns the result, with a grader error in it if a reporter or template failed."""
+        try:
+            files = {name: reporter(Report(result, self.course)) for name, reporter in reporters.items()}
+        except Exception as error:
+            result = replace(result, error=f"A report could not be made. {describe(error)}")
+            plain = Report(result, self.course._replace(folder=bundled("templates").parent))
+            files = {name: reporter(plain) for name, reporter in REPORTERS.items()}
+        files |= {attachment_name(name): data for name, data in result.attachments.items()}
+        place = str(self.place(result.student, result.assignment))
+        os.makedirs(place, exist_ok=True)
+        for name in sorted(files, key=lambda name: name == "results.json"):  # once it is there, so is the rest
+            write_atomic(os.path.join(place, name), files[name])
+        return result

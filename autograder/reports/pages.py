@@ -1,0 +1,28 @@
+"""The reports that people read."""
+
+import re
+
+from .render import render
+from .view import Report, attachment_name, staff_view, student_view
+
+_COLOURS = {"good": "32", "bad": "31", "open": "33", "bold": "1", "dim": "2"}
+
+
+def student_page(report: Report) -> str:
+    return render(report.course.folder, "report.html", **student_view(report)._asdict())
+
+
+def staff_page(report: Report) -> str:
+    links = {name: attachment_name(name) for name in report.result.attachments}
+    return render(report.course.folder, "staff.html", links=links, **staff_view(report.result)._asdict())
+
+
+def terminal(report: Report, colour: bool) -> str:
+    # Escapes in the rendered text are all made harmless, so the template marks colours by a private character.
+    text = render(
+        report.course.folder,
+        "terminal.txt",
+        paint=lambda text, style: f"\U0010fffd{_COLOURS[style]}m{text}\U0010fffd0m" if colour else text,
+        **staff_view(report.result)._asdict(),
+    )
+    return re.sub("\U0010fffd(?=(?:[012]|3[123])m)", "\x1b[", text) if colour else text

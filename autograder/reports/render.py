@@ -1,0 +1,89 @@
+"""The Jinja environment. A course's `templates/` folder overrides ours, file by file."""
+
+import functools
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from ..formats.text import count, number, printable
+from ..grading import result
+from ..spec.host import bundled
+
+if TYPE_CHECKING:
+    import jinja2
+
+OUTCOMES = {
+    "passed": "Passed",
+    "wrong": "Failed",
+    "exception": "Exception",
+    "timeout": "Timed out",
+    "memory": "Out of memory",
+    "crash": "Crashed",
+    "limit": "Over a limit",
+    "missing": "Missing",
+    "not run": "Not reached",
+    "awaiting": "Awaiting staff",
+    "unsettled": "Not settled",
+    "error": "Grader error",
+}
+
+
+@functools.cache
+def environment(course: Path) -> "jinja2.Environment":
+    import jinja2  # slow to import, so it waits until the workers are busy
+
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([course / "templates", bundled("templates")], encoding="utf-8-sig"),
+        autoescape=lambda name: bool(name and name.endswith(".html")),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="autograder-%s.cache"),
+    )
+    templates.filters |= {
+        "number": number,
+        "count": count,
+        "printable": printable,
+        "seconds": seconds,
+        "earned": result.earned,
+        "worth": result.worth,
+        "parted": parted,
+        "source": source,
+        "json": lambda value: msgspec.json.format(msgspec.json.encode(value), indent=2).decode(),
+    }
+    templates.tests["python"] = lambda name: name.endswith(".py")
+    templates.globals["OUTCOMES"] = OUTCOMES
+    return templates
+
+
+def render(course: Path, template: str, /, **names: Any) -> str:
+    """Whatever the names hold, nothing in the text can steer a terminal or break an encoding."""
+    return printable(environment(course).get_template(template).render(names))
+
+
+def seconds(value: float | None) -> str:
+    if value is None:
+        return ""
+    return f"{value:.2f} s" if value >= 0.1 else f"{max(1, round(value * 1000))} ms"
+
+
+def parted(text: str, other: str | None) -> tuple[str, str, str]:
+    """The text as what it shares with the other at the start, what differs, and what it shares at the end."""
+    if other is None:
+        return text, "", ""
+    start = len(os.path.commonprefix([text, other]))
+    end = len(text) - len(os.path.commonprefix([text[start:][::-1], other[start:][::-1]]))
+    while 0 < start < len(text) and text[start - 1].isalnum() and text[start].isalnum():
+        start -= 1
+    while 0 < end < len(text) and text[end - 1].isalnum() and text[end].isalnum():
+        end += 1
+    return text[:start], text[start:end], text[end:]
+
+
+def source(data: bytes) -> str:
+    """A source file for display, within reason."""
+    return data[:200_000].decode("utf-8-sig", "replace") + ("\n… [cut]" if len(data) > 200_000 else "")

@@ -1,0 +1,90 @@
+"""Who sees what. Templates are given a View, so that one for students has nothing in it to leak."""
+
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ..checks.verdict import Visibility
+from ..formats.files import Files
+from ..grading.result import Result, TestResult, earned, worth
+from ..spec.course import Course
+
+
+class Report(NamedTuple):
+    """What a reporter is given: a result, and the course that it belongs to."""
+
+    result: Result
+    course: Course
+
+
+class Section(NamedTuple):
+    id: str
+    title: str
+    tests: list[TestResult]
+    earned: Fraction
+    points: Fraction
+    awaiting: Fraction
+    withheld: int
+
+
+class View(NamedTuple):
+    result: Result
+    staff: bool
+    sections: list[Section]
+    withheld: int  # tests that are left out; if any are, so is the total
+    reference: Files
+
+
+def for_student(test: TestResult) -> TestResult:
+    """A test without what is for staff, and without anything that could give a held-out input away."""
+    verdict = replace(test.verdict, flags=[], charts=[], wrong={})
+    if test.held_out or verdict.outcome == "error":
+        verdict = replace(verdict, given="", expected=None, actual=None, detail="")
+    return replace(test, verdict=verdict, output="" if test.held_out else test.output)
+
+
+def staff_view(result: Result) -> View:
+    return View(result, True, _sections(result, result.tests), 0, result.reference_files)
+
+
+def student_view(report: Report) -> View:
+    result, course = report
+    released: frozenset[Visibility] = course.released(result.assignment)
+    policy = course.policy(result.assignment)
+    tests = [for_student(test) for test in result.tests if test.visibility in released]
+    withheld = len(result.tests) - len(tests)
+    error = "The grader failed" if result.errors else ""
+    safe = replace(result, tests=tests, error=error, reference_files={}, attachments={}, extra={})
+    if withheld:  # a penalty in proportion to the total would give the total away
+        safe.adjustments = []
+    reference = result.reference_files if policy.published and policy.show_reference else {}
+    return View(safe, False, _sections(result, tests), withheld, reference)
+
+
+def _sections(result: Result, shown: list[TestResult]) -> list[Section]:
+    groups: dict[str, list[TestResult]] = {name: [] for name in result.questions if result.tests}
+    totals = dict.fromkeys(groups, 0)
+    for test in shown:
+        groups[test.question].append(test)
+    for test in result.tests:
+        totals[test.question] += 1
+    return [
+        Section(
+            name,
+            result.questions[name],
+            tests,
+            earned(tests),
+            worth(tests),
+            worth(test for test in tests if test.earned is None),
+            totals[name] - len(tests),
+        )
+        for name, tests in groups.items()
+    ]
+
+
+def attachment_name(name: str) -> str:
+    """Where beside `staff.html` a submitted file is kept. Only a PDF keeps an ending that a browser would run."""
+    flat = "".join(c if c.isalnum() or c in "-_." else "_" for c in name)[-150:]
+    return f"submitted-{flat}" + ("" if Path(name).suffix.lower() in (".pdf", ".png", ".jpg") else ".txt")
