@@ -1,5 +1,6 @@
 """`course.yaml`: what the staff of a course share."""
 
+from datetime import datetime, timezone
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -7,11 +8,12 @@ from msgspec import Meta, Struct
 
 from ..checks.verdict import Visibility
 from ..formats.typed_yaml import Reader
+from .late import InheritedZone, LatePolicy
 
 FILE = "course.yaml"
 
 
-class Policy(Struct, kw_only=True, forbid_unknown_fields=True):
+class Policy(LatePolicy, kw_only=True):
     """What the course has decided about one assignment."""
 
     published: Annotated[bool, Meta(description="Whether grades are out")] = False
@@ -20,6 +22,8 @@ class Policy(Struct, kw_only=True, forbid_unknown_fields=True):
 
 class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
     seed_fingerprint: str | None = None
+    time_zone: InheritedZone = None
+    roster: Annotated[str | None, Meta(description="A CSV file of the students, from this folder")] = None
     assignments: dict[str, Policy] = {}
 
 
@@ -28,12 +32,15 @@ class Course(NamedTuple):
     settings: Settings
 
     def policy(self, assignment: str) -> Policy:
-        return self.settings.assignments.get(assignment) or Policy()
+        return self.settings.assignments.get(assignment) or Policy(time_zone=self.settings.time_zone)
 
     def released(self, assignment: str) -> frozenset[Visibility]:
         """The visibilities that students may see by now."""
-        if self.policy(assignment).published:
+        policy = self.policy(assignment)
+        if policy.published:
             return frozenset({"visible", "after_due_date", "after_published"})
+        if policy.due and policy.closed(datetime.now(timezone.utc)):
+            return frozenset({"visible", "after_due_date"})
         return frozenset({"visible"})
 
 

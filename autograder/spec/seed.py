@@ -5,9 +5,13 @@ import os
 import re
 import tempfile
 from collections.abc import Callable
+from pathlib import Path
+
+import yaml
 
 from ..errors import UsageError
 from ..formats.files import digest, read_text, write_atomic
+from ..formats.typed_yaml import MAX_BYTES, compose
 from .course import FILE as COURSE_FILE
 from .course import Course
 
@@ -38,9 +42,24 @@ def course_seed(course: Course, notify: Callable[[str], None]) -> int:
         raise UsageError(f"{path} should hold one whole number.")
     seed = int(text)
     if not expected:
-        before = read_text(shared, 1 << 30) if shared.exists() else "assignments: {}\n"
-        before = re.sub(r"(?m)^seed_fingerprint:.*\n?", "", before)
-        write_atomic(shared, f'{before.rstrip()}\nseed_fingerprint: "{fingerprint(seed)}"\n'.lstrip())
+        _record(shared, f'seed_fingerprint: "{fingerprint(seed)}"')
     elif expected != fingerprint(seed):
         raise UsageError(f"{path} is not the seed that {shared} was made with. Copy the right one from your staff.")
     return seed
+
+
+def _record(path: Path, entry: str) -> None:
+    """Make it the first key, so that the rest stays as staff wrote it, whatever its layout."""
+    if not path.exists():
+        return write_atomic(path, f"{entry}\n")
+    lines, root = read_text(path, MAX_BYTES).split("\n"), compose(path)
+    pairs = root.value if isinstance(root, yaml.MappingNode) else []
+    if blank := [(key, value) for key, value in pairs if key.value == "seed_fingerprint"]:
+        start, end = blank[0][0].start_mark, blank[0][1].end_mark
+    elif pairs:
+        start = end = pairs[0][0].start_mark
+        entry += ", " if getattr(root, "flow_style", False) else "\n" + " " * start.column
+    else:
+        return write_atomic(path.resolve(), "\n".join([entry, *(line for line in lines if line.startswith("#")), ""]))
+    lines[start.line : end.line + 1] = [lines[start.line][: start.column] + entry + lines[end.line][end.column :]]
+    write_atomic(path.resolve(), "\n".join(lines))
