@@ -1,5 +1,6 @@
 """An assignment: its folder, loaded."""
 
+import copy
 import functools
 import json
 from fractions import Fraction
@@ -89,6 +90,14 @@ class Assignment:
     def points(self) -> Fraction:
         return sum((item.context.points for item in self.items.values()), Fraction())
 
+    def only(self, question: str | None) -> "Assignment":
+        """The same assignment with the tests of one question; with None, itself."""
+        if question is None:
+            return self
+        part = copy.copy(self)
+        part.items = {key: item for key, item in self.items.items() if item.question.id == question}
+        return part
+
     def modules(self, test: Test) -> list[str]:
         """The student's files whose names a test sees, first the one that it imports."""
         names = dict.fromkeys([test.file or self.spec.files[0], *self.spec.files])
@@ -104,11 +113,11 @@ class Assignment:
 
     @functools.cached_property
     def solutions(self) -> list[Variant]:
-        return load_variants(self.folder / "solutions", self.reference, self.spec.files[0])
+        return load_variants(self.folder / "solutions", self.reference, self.spec)
 
     @functools.cached_property
     def mistakes(self) -> list[Variant]:
-        return load_variants(self.folder / "mistakes", self.reference, self.spec.files[0])
+        return load_variants(self.folder / "mistakes", self.reference, self.spec)
 
     @functools.cached_property
     def provided(self) -> Files:

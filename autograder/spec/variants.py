@@ -4,13 +4,14 @@ Each is a YAML file of changes to the reference, or a folder of files to lay ove
 """
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ..errors import UsageError
 from ..formats.files import Files, read_folder
 from ..formats.typed_yaml import Reader
+from .model import Spec
 
 
 class Change(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -23,7 +24,7 @@ class Change(Struct, kw_only=True, forbid_unknown_fields=True):
 
 class Recipe(Struct, kw_only=True, forbid_unknown_fields=True):
     hint: str = ""
-    question: str | None = None
+    question: Annotated[str, Meta(extra={"among": "questions"})] | None = None
     changes: list[Change] = []
     also: list[list[Change]] = []
 
@@ -35,15 +36,16 @@ class Variant(NamedTuple):
     forms: list[Files]  # the solution, then each other way of making the same mistake
 
 
-def load_variants(folder: Path, reference: Files, main: str) -> list[Variant]:
-    variants = []
+def load_variants(folder: Path, reference: Files, spec: Spec) -> list[Variant]:
+    variants, main = [], spec.files[0]
+    choices = {"questions": {question.id: question for question in spec.questions}}
     for path in sorted(folder.glob("[!._]*")):
         if path.is_dir():
             files = read_folder(path)
             hint = files.pop("hint.txt", b"").decode("utf-8-sig", "replace")
             variants.append(Variant(path.name, hint.strip(), None, [reference | files]))
         elif path.suffix in (".yaml", ".yml"):
-            recipe = Reader(path).load(Recipe)
+            recipe = Reader(path, choices).load(Recipe)
             first = _changed(reference, recipe.changes, main, path)
             forms = [first, *(_changed(first, more, main, path) for more in recipe.also)]
             variants.append(Variant(path.stem, recipe.hint.strip(), recipe.question, forms))

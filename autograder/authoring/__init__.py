@@ -1,0 +1,1 @@
+"""For those who write assignments: a first draft, the audit, and the schema of the spec."""

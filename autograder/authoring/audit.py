@@ -1,0 +1,144 @@
+"""Is an assignment sound? Its own solutions, right and wrong, are graded as a student's would be."""
+
+from collections.abc import Iterator, Sequence
+
+from ..errors import GraderError
+from ..formats.files import Files
+from ..formats.text import count, number
+from ..grading.grader import Entry, Grader
+from ..grading.result import Result, TestResult
+from ..spec.assignment import Assignment
+from ..spec.variants import Variant
+from ..submission.match import Submission
+from .findings import Finding, Level, errors, explain, label, labels
+
+ROOM = 0.5  # the share of a limit that a right solution may use; students' code, and other machines, are slower
+
+
+def audit(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
+    """Raises UsageError for an invalid file in `mistakes/` or `solutions/`."""
+    mistakes, (reference, *others) = assignment.mistakes, right_solutions(assignment).items()
+    if not assignment.reference:
+        wanted = f"reference/{assignment.spec.files[0]}"
+        yield Finding("FAIL", "reference", f"there is none, so nothing shows that the tests can pass. Write {wanted}")
+        return
+    grader.reference(assignment).result()  # into the cache, so that it runs once
+    (result,) = grade_each(grader, [(assignment, *reference)])
+    yield from _right(assignment, result)
+    if errors(result) or any(test.failed for test in result.tests):
+        yield Finding("note", "the rest", "not checked until the reference passes")
+        return
+
+    # Diagnosis needs these same runs. Started together they fill every core, and grading finds them in the cache.
+    runs = [run for question in assignment.spec.questions for *_, run in grader.mistakes(assignment, question.id)]
+    for other in grade_each(grader, [(assignment, *solution) for solution in others]):
+        yield from _right(assignment, other)
+    for run in runs:
+        run.result()
+    yield _starter(assignment, grader)
+
+    parts = {question: assignment.only(question) for question in {mistake.question for mistake in mistakes}}
+    catchers = set()
+    for mistake in mistakes:
+        forms = grade_each(grader, [(parts[mistake.question], mistake.name, files) for files in mistake.forms])
+        catchers |= {test.key for form in forms for test in form.tests if test.failed}
+        yield _mistake(mistake, forms, result)
+    if not mistakes:
+        yield Finding("note", "mistakes", "there are none in mistakes/, so nothing shows that wrong work fails")
+    elif idle := [key for key, item in assignment.items.items() if item.test.check.runs_code and key not in catchers]:
+        yield Finding("note", "tests", f"{len(idle)} of {len(assignment.items)} catch no known mistake", idle)
+
+
+def require_passing_reference(assignment: Assignment, grader: Grader) -> Result:
+    """For exports. Raises GraderError if the reference fails a test, or is needed and absent."""
+    grader.reference(assignment).result()
+    (result,) = grade_each(grader, [(assignment, "reference", assignment.reference)])
+    failed = [test for test in result.tests if test.failed and assignment.items[test.key].test.check.runs_reference]
+    if problems := errors(result) + list(map(explain, failed if assignment.reference else [])):
+        finding = Finding("FAIL", "reference", "it does not pass", problems)
+        raise GraderError(f"{assignment.name} is not ready to export.\n{finding}")
+    return result
+
+
+def right_solutions(assignment: Assignment) -> dict[str, Files]:
+    """By what findings call them, the reference first."""
+    found = {"reference": assignment.reference}
+    for solution in assignment.solutions:
+        for at, files in enumerate(solution.forms, 1):
+            found[f"solution {solution.name}" + (f", form {at}" if at > 1 else "")] = files
+    return found
+
+
+def grade_each(grader: Grader, work: Sequence[tuple[Assignment, str, Files]]) -> list[Result]:
+    """Graded side by side, and returned in order."""
+    entries = [Entry(assignment, Submission(name, files)) for assignment, name, files in work]
+    results = {id(entry): result for entry, result in grader.grade_all(entries, spread=True)}
+    return [results[id(entry)] for entry in entries]
+
+
+def _right(assignment: Assignment, result: Result) -> Iterator[Finding]:
+    name, failed = result.student, [test for test in result.tests if test.failed]
+    if failed or result.errors:
+        summary = f"fails {count(len(failed), 'test')}" if failed else "the grader cannot score it"
+        yield Finding("FAIL", name, summary, [*map(explain, failed), *errors(result)])
+        return
+
+    def used(test: TestResult) -> float:
+        return (test.cpu or 0) / assignment.items[test.key].test.limits.time
+
+    passed = [test for test in result.tests if test.passed]
+    if tight := [test for test in passed if used(test) > ROOM]:
+        details = [f"{label(test)}: {test.cpu:.2f} s, which is {used(test):.0%} of `limits: time`" for test in tight]
+        level: Level = "FAIL" if result.confined else "warn"  # without the wall, only the clock can be read
+        yield Finding(level, name, "passes, but with too little room: allow at least twice what it needs", details)
+    else:
+        most = max(map(used, passed), default=0)
+        yield Finding("ok", name, f"passes {count(len(passed), 'test')}, using at most {most:.0%} of a time limit")
+    if unsettled := [test for test in result.tests if test.verdict.outcome == "unsettled"]:
+        yield Finding("note", name, f"nothing is settled by {labels(unsettled)}")
+    if result.flags:
+        yield Finding("warn", name, "is flagged for staff", result.flags)
+
+
+def _starter(assignment: Assignment, grader: Grader) -> Finding:
+    if not assignment.starter:
+        return Finding("note", "starter", "there is none in starter/")
+    (result,) = grade_each(grader, [(assignment, "starter", assignment.starter)])
+    if result.errors:
+        return Finding("FAIL", "starter", "the grader cannot score it", errors(result))
+    if free := {label(test): test.earned for test in result.tests if test.earned and test.earned > 0}:
+        details = [f"{name}: {number(points)}" for name, points in free.items()]
+        return Finding("FAIL", "starter", f"earns {number(sum(free.values()))} for no work", details)
+    return Finding("ok", "starter", "earns nothing")
+
+
+def _mistake(mistake: Variant, forms: list[Result], reference: Result) -> Finding:
+    subject, doubts = f"mistake {mistake.name}", []
+    for at, form in enumerate(forms, 1):
+        which = f"form {at} " if len(forms) > 1 else ""
+        failed = [test for test in form.tests if test.failed]
+        named = {test.mistake for test in failed} - {""}
+        if form.errors:
+            return Finding("FAIL", subject, f"{which}cannot be scored by the grader", errors(form))
+        if not failed and set(form.flags) <= set(reference.flags):
+            where = f"every test of {mistake.question}" if mistake.question else "every test"
+            return Finding("FAIL", subject, f"{which}SURVIVES: it passes {where}. Add a test that it fails")
+        if others := sorted(named - {mistake.name}):
+            return Finding("FAIL", subject, f"{which}is wrongly diagnosed as {', '.join(others)}", [labels(failed)])
+        if failed and not named and mistake.hint:
+            doubts.append(
+                f"{which}not diagnosed: its wrong answers are too like another mistake's, or too few."
+                " Add a test that tells them apart, or join them with `also`"
+            )
+        if failed and all("SyntaxError" in test.verdict.detail for test in failed):
+            doubts.append(f"{which}not valid Python, so any test would catch it\n{explain(failed[0])}")
+    failed = [test for form in forms for test in form.tests if test.failed]
+    if not failed:
+        return Finding("ok", subject, "fails no test, but is flagged for staff", forms[0].flags)
+    summary = f"caught by {labels(failed)}"
+    if all(test.earned == test.points for test in failed):
+        summary += " (at no cost in points)"
+    if doubts:
+        return Finding("warn", subject, summary, doubts)
+    every = f" in all {len(forms)} forms" if len(forms) > 1 else ""
+    return Finding("ok", subject, f"{summary}; " + (f"diagnosed{every}" if mistake.hint else "it has no hint"))
