@@ -56,7 +56,6 @@ questions:
           True
       - name: Features not seen in training
         points: 2
-        hint: A feature that has no weight yet counts as zero.
         cases: {generator: problems, options: {count: 4, unseen: true}, code: *binary}
       - name: Any feature names
         points: 1
@@ -94,7 +93,6 @@ questions:
             [p.predict(x) for x in queries]
       - name: Labels of any hashable type
         points: 3
-        hint: Labels may be of any hashable type, and of several at once, so they cannot be sorted or used as indexes.
         cases: {generator: problems, options: {labels: any, count: 5}, code: *multiclass}
       - name: Gives a label when all scores are zero
         points: 1
@@ -104,7 +102,6 @@ questions:
           True
       - name: Features not seen in training
         points: 2
-        hint: A feature that has no weight yet counts as zero.
         cases: {generator: problems, options: {labels: numbers, count: 4, unseen: true}, code: *multiclass}
       - name: Any feature names
         points: 1
@@ -117,7 +114,7 @@ questions:
           options: {labels: [1, 2, 3], examples: 3000, features: 30000, active: 5, passes: 3}
           code: |
             p = MulticlassPerceptron(train, passes)
-            sum(p.predict(x) == y for x, y in train) / len(train) > 0.9
+            sum(p.predict(x) == y for x, y in train) / len(train) > 0.6
 
   - id: iris
     title: Iris
@@ -133,7 +130,7 @@ questions:
           >>> c.classify((7.0, 3.2, 4.7, 1.4))
           'iris-versicolor'
       - name: Accuracy
-        points: 6
+        points: 5
         model: &iris
           data: iris
           train: IrisClassifier(train)
@@ -141,7 +138,7 @@ questions:
           uses: &perceptrons [BinaryPerceptron, MulticlassPerceptron]
           metrics: {accuracy: {threshold: 0.85, tiers: {0.75: 50%, 0.6: 25%}}, macro_f1: }
       - name: Learns from the data it is given
-        points: 2
+        points: 3
         model: {<<: *iris, relabel: true, uses: [], metrics: {accuracy: 0.55}}
 
   - id: digits
@@ -158,7 +155,7 @@ questions:
           ...  8,8,0,0,5,8,0,0,9,8,0,0,4,11,0,1,12,7,0,0,2,14,5,10,12,0,0,0,0,6,13,10,0,0,0))
           0
       - name: Accuracy
-        points: 6
+        points: 5
         model: &digits
           data: digits
           train: DigitClassifier(train)
@@ -166,7 +163,7 @@ questions:
           uses: *perceptrons
           metrics: {accuracy: {threshold: 0.85, tiers: {0.75: 50%, 0.6: 25%}}, macro_f1: }
       - name: Learns from the data it is given
-        points: 2
+        points: 3
         model: {<<: *digits, relabel: true, uses: [], metrics: {accuracy: 0.7}}
 
   - id: bias
@@ -181,7 +178,7 @@ questions:
           >>> [c.classify(x) for x in (-1, 0, 0.5, 1.5, 2)]
           [False, False, False, True, True]
       - name: Accuracy
-        points: 6
+        points: 5
         model: &bias
           data: bias
           train: BiasClassifier(train)
@@ -189,8 +186,8 @@ questions:
           uses: *perceptrons
           metrics: {accuracy: {threshold: 0.95, tiers: {0.85: 50%}}, f1: }
       - name: Learns from the data it is given
-        points: 2
-        model: {<<: *bias, relabel: true, uses: [], metrics: {accuracy: 0.75}}
+        points: 3
+        model: {<<: *bias, relabel: true, uses: [], metrics: {accuracy: 0.8}}
 
   - id: mystery1
     title: Mystery 1
@@ -204,7 +201,7 @@ questions:
           >>> [c.classify(x) for x in ((0, 0), (0, 1), (-1, 0), (1, 2), (-3, -4))]
           [False, False, False, True, True]
       - name: Accuracy
-        points: 9
+        points: 7
         model: &mystery1
           data: mystery1
           train: MysteryClassifier1(train)
@@ -212,8 +209,8 @@ questions:
           uses: *perceptrons
           metrics: {accuracy: {threshold: 0.9, tiers: {0.85: 50%}}, f1: }
       - name: Learns from the data it is given
-        points: 3
-        model: {<<: *mystery1, relabel: true, uses: [], metrics: {accuracy: 0.75}}
+        points: 5
+        model: {<<: *mystery1, relabel: true, uses: [], metrics: {accuracy: 0.83}}
 
   - id: mystery2
     title: Mystery 2
@@ -227,7 +224,7 @@ questions:
           >>> [c.classify(x) for x in ((1, 1, 1), (-1, -1, -1), (1, 2, -3), (-1, -2, 3))]
           [True, False, False, True]
       - name: Accuracy
-        points: 9
+        points: 7
         model: &mystery2
           data: mystery2
           train: MysteryClassifier2(train)
@@ -235,8 +232,8 @@ questions:
           uses: *perceptrons
           metrics: {accuracy: {threshold: 0.95, tiers: {0.85: 50%}}, f1: }
       - name: Learns from the data it is given
-        points: 3
-        model: {<<: *mystery2, relabel: true, uses: [], metrics: {accuracy: 0.75}}
+        points: 5
+        model: {<<: *mystery2, relabel: true, uses: [], metrics: {accuracy: 0.8}}
 
   - id: feedback
     title: Feedback

@@ -6,7 +6,7 @@ from ..spec.variants import Variant
 from .result import TestResult
 
 _ALIKE = 0.9  # the share of wrong answers that must be the same
-_TELLING = 3  # so many like answers are no accident; with fewer, the whole question must go the same way
+_TELLING = 3  # so many like answers are no accident; with fewer, every failure in the question must be explained
 
 
 class Suspect(NamedTuple):
@@ -23,28 +23,32 @@ def _answers(test: TestResult) -> set[tuple[int, str]]:
     return {(-1, f"{verdict.outcome} {verdict.message} {verdict.actual}")}
 
 
-def _evidence(own: dict[str, TestResult], suspect: Suspect) -> tuple[int, int] | None:
-    """How many of the student's failed tests and wrong answers it explains; None if the match is not clear."""
+class _Match(NamedTuple):
+    mistake: Variant
+    tests: set[str]  # the numbers of the tests that it fails
+    alike: list[int]  # for each of those that the student fails in the same way, how many answers they share
+
+
+def _match(own: dict[str, TestResult], suspect: Suspect) -> _Match | None:
     theirs = {test.number: test for test in suspect.tests if test.failed}
-    if not theirs or not theirs.keys() <= own.keys():
+    if not theirs.keys() <= own.keys():
         return None
-    shared = []
-    for number, test in theirs.items():
-        mine, other = _answers(own[number]), _answers(test)
-        if len(mine & other) >= _ALIKE * len(mine | other):
-            shared.append(len(mine & other))
-    if shared and (max(shared) >= _TELLING or len(shared) == len(own)):
-        return len(shared), sum(shared)
+    pairs = [(_answers(own[number]), _answers(test)) for number, test in theirs.items()]
+    alike = [len(mine & other) for mine, other in pairs if len(mine & other) >= _ALIKE * len(mine | other)]
+    if alike and (max(alike) >= _TELLING or len(alike) == len(theirs)):
+        return _Match(suspect.mistake, set(theirs), alike)
     return None
 
 
 def diagnose(tests: list[TestResult], suspects: list[Suspect]) -> None:
     """Give one question's failed tests the hint of the mistake that explains each best, if one clearly does."""
     own = {test.number: test for test in tests if test.failed}
-    matches = [(found, suspect) for suspect in suspects if (found := _evidence(own, suspect))]
+    matches = [match for suspect in suspects if (match := _match(own, suspect))]
+    if {number for match in matches for number in match.tests} != own.keys():
+        matches = [match for match in matches if max(match.alike) >= _TELLING]
     for number, test in own.items():
-        here = [(found, s.mistake) for found, s in matches if any(t.failed and t.number == number for t in s.tests)]
-        best = {mistake.name: mistake for found, mistake in here if found == max(found for found, _ in here)}
+        here = [((len(match.alike), sum(match.alike)), match.mistake) for match in matches if number in match.tests]
+        best = {mistake.name: mistake for weight, mistake in here if weight == max(weight for weight, _ in here)}
         if len(best) == 1:
             (mistake,) = best.values()
             test.mistake, test.hint = mistake.name, mistake.hint or test.hint
