@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
+from pathlib import Path
 
 import pytest
 from helpers import ROOT, Course
@@ -47,3 +49,26 @@ def installed(tmp_path_factory):
     (site,) = venv.glob("lib/python*/site-packages")
     (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     return venv / "bin"
+
+
+@pytest.fixture(scope="session")
+def public(installed):
+    """A folder that any user can read, with a copy of this Python, the wheel in `venv`, and a `checkout`."""
+    with tempfile.TemporaryDirectory() as name:
+        folder, skip = Path(name), shutil.ignore_patterns("site-packages", "test", "idlelib", "config-*", "*.opt-?.pyc")
+        folder.chmod(0o755)
+        stdlib, base = Path(sysconfig.get_path("stdlib")), folder / "python"
+        shutil.copytree(stdlib, base / "lib" / stdlib.name, ignore=skip, ignore_dangling_symlinks=True)
+        for library in stdlib.parent.glob("libpython*.so*"):
+            shutil.copy(library, base / "lib")
+        (base / "bin").mkdir()
+        python = shutil.copy(Path(sys.executable).resolve(), base / "bin/python3")
+        subprocess.run([python, "-m", "venv", "--without-pip", folder / "venv"], check=True)
+        (site,) = folder.glob("venv/lib/python*/site-packages")
+        for package in ("click", "jinja2", "markupsafe", "msgspec", "pluggy", "yaml"):
+            shutil.copytree(Path(sysconfig.get_path("purelib"), package), site / package)
+        shutil.copytree(next(installed.parent.glob("lib/python*/site-packages/autograder")), site / "autograder")
+        for part in ("autograder", "assignments", "templates"):
+            shutil.copytree(ROOT / part, folder / "checkout" / part)
+        shutil.copy(ROOT / "grade.py", folder / "checkout")
+        yield folder

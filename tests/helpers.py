@@ -5,6 +5,8 @@ import sys
 import textwrap
 from pathlib import Path
 
+from autograder.reports.output import folder_name
+
 ROOT = Path(__file__).resolve().parents[1]
 GRADE = [sys.executable, str(ROOT / "grade.py")]
 
@@ -66,4 +68,6 @@ class Course:
         if not isinstance(work, Path):
             work = self.write(work if isinstance(work, dict) else {"solution.py": work}, f"work/{student}")
         process = self.run(work, "-a", assignment, "--seed", 1, *arguments, **options)
-        return Graded(process, self.folder / "results" / work.name.removesuffix(".zip") / Path(assignment).name)
+        return Graded(
+            process, self.folder / "results" / folder_name(work.name.removesuffix(".zip")) / Path(assignment).name
+        )

@@ -221,7 +221,7 @@ class Forked(Process):
             "cpu": cpu - self.watchdog.spent > limits.time,
         }
         breach = next((cause for cause in passed if passed[cause]), None)
-        return Ending(os.waitstatus_to_exitcode(status), cpu, breach)
+        return Ending(os.waitstatus_to_exitcode(status), cpu, breach, peak >> 10)
 
     def _close(self) -> None:
         self.channel.close()

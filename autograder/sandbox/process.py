@@ -20,6 +20,7 @@ class Ending(NamedTuple):
     code: int  # the exit status, or minus the signal
     cpu: float
     breach: Cause | None  # a limit that the final accounts show it passed
+    memory: int = 0  # MiB at the peak; 0 where unknown
 
 
 class Output:

@@ -55,7 +55,7 @@ class Student:
         self._starter, self._deadline = starter, deadline
         self._process: Process | None = None
         self._innocent = True
-        self.cpu, self.output = 0.0, ""
+        self.cpu, self.memory, self.output = 0.0, 0, ""
         self.kept: object = None
         self.lasting = True  # False once something has happened that might not happen again
 
@@ -170,7 +170,7 @@ class Student:
     def _end(self, cause: Cause | None) -> Failure | None:
         process, self._process = self._running(), None
         ending = process.stop()
-        self.cpu += ending.cpu
+        self.cpu, self.memory = self.cpu + ending.cpu, max(self.memory, ending.memory)
         self.output = values.cut(self.output + process.output.text())
         if cause in (None, "ended"):
             cause = ending.breach or cause

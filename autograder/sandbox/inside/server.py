@@ -11,6 +11,7 @@ import _socket
 import gc
 import os
 import resource
+import signal
 import struct
 from typing import Any
 
@@ -19,7 +20,6 @@ from . import child, kernel, landlock, privileges, seccomp, values
 # Wait status, CPU seconds, peak KiB, whether processes are left, whether files are left in /dev/shm.
 ENDING = struct.Struct("idq??")
 PAIR = struct.Struct("ii")
-_SIGKILL = 9
 
 
 def confine(settings: dict[str, Any]) -> tuple[dict[str, Any], int | None, list[int]]:
@@ -87,6 +87,29 @@ def _serve(judge: _socket.socket, rules: int | None, shm: bool) -> None:
             return
 
 
+def _leave() -> None:
+    """The judge is gone, however it went: leave no files and no processes."""
+    try:
+        signal.signal(signal.SIGCONT, signal.SIG_DFL)
+        import shutil
+
+        shutil.rmtree(os.path.dirname(child.home), ignore_errors=True)
+    finally:
+        os.kill(0, signal.SIGKILL)
+
+
+def _outlive_nobody() -> None:
+    """Wake up and leave when the judge dies, even if it had stopped this process or left it waiting."""
+    own, judge = os.getpid(), os.getppid()
+
+    def woken(*_: object) -> None:
+        if os.getpid() == own and os.getppid() != judge:
+            _leave()
+
+    signal.signal(signal.SIGCONT, woken)
+    kernel.prctl(kernel.PR_SET_PDEATHSIG, signal.SIGCONT)
+
+
 def main() -> None:
     judge = _socket.socket(fileno=os.dup(0))
     os.dup2(nothing := os.open(os.devnull, os.O_RDONLY), 0)
@@ -102,11 +125,7 @@ def main() -> None:
         os.close(descriptor)
     gc.freeze()  # or each child's first collection would copy every page
     try:
+        _outlive_nobody()
         _serve(judge, rules, wall["shm"])
-    finally:  # the judge is gone, however it went: leave no files and no processes
-        try:
-            import shutil
-
-            shutil.rmtree(os.path.dirname(child.home), ignore_errors=True)
-        finally:
-            os.kill(0, _SIGKILL)
+    finally:
+        _leave()

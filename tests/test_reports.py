@@ -1,0 +1,101 @@
+"""Who sees what, and that every output agrees."""
+
+import pytest
+from helpers import ROOT
+
+SECRET = "zebra-4417"
+TESTS = f"""
+- name: Seen
+  example: |
+    >>> echo("plain")
+    'plain'
+- name: Later
+  visibility: after_published
+  example: |
+    >>> echo("{SECRET}")
+    '{SECRET}'
+- name: Never
+  visibility: hidden
+  example: |
+    >>> echo("{SECRET}")
+    '{SECRET}'
+- name: Model
+  model: {{data: words, train: "None", predict: echo(x), metrics: {{accuracy: 1}}}}
+"""
+FILES = {"a.csv": "ant,1\nbee,2\n", "b.csv": f"{SECRET},1\n{SECRET},2\n", "reference/solution.py": "# the reference"}
+TOP = "datasets: {words: {train: a.csv, test: b.csv, scalar: true}}"
+LEAKS = [
+    "print(x); raise type(x, (Exception,), {})(x)",
+    "return x + '!'",
+    "raise ModuleNotFoundError(x, name=x)",
+    "exec(compile('1/0', __file__ + x, 'exec'))",
+]
+
+
+@pytest.mark.parametrize("leak", LEAKS)
+def test_held_out_inputs_reach_staff_only(course, leak):
+    reference = "def echo(x): return x  # the reference"
+    course.assignment(TESTS, {**FILES, "reference/solution.py": reference}, TOP)
+    source = f"def echo(x):\n    if x == 'plain': return x\n    {leak}\n"
+    graded = course.grade(source)
+    page = graded.read("report.html")
+    assert SECRET not in page + graded.read("results.json")
+    assert SECRET in graded.read("staff.html") and SECRET in graded.text
+    assert "Later" not in page and "Never" not in page and 'id="score"' not in page
+    assert [test["visibility"] for test in graded.results["tests"]] == [
+        "visible",
+        "after_published",
+        "hidden",
+        "visible",
+    ]
+
+    course.write({"course.yaml": "assignments: {sums: {published: true}}"})
+    page = course.grade(source).read("report.html")
+    assert "Later" in page and "Never" not in page and SECRET not in page and "# the reference" not in page
+    course.write({"course.yaml": "assignments: {sums: {published: true, show_reference: true}}"})
+    assert "# the reference" in course.grade(source).read("report.html")
+
+
+def test_one_point_over_three_tests(course, page):
+    tests = "".join(f'      - {{name: t{n}, example: ">>> f({n})\\n{n}"}}\n' for n in range(3))
+    spec = f"title: T\nfiles: [solution.py]\nquestions:\n  - id: q\n    points: 1\n    tests:\n{tests}"
+    course.write({"assignments/sums/spec.yaml": spec})
+    for source, written in (("f = abs", "1"), ("def f(n): return n or 9", "0.6667")):
+        graded = course.grade(source)
+        page.goto((graded.folder / "report.html").as_uri())
+        assert (graded.score, page.inner_text("#score")) == (float(written), written)
+        assert f"Score: {written}/1" in graded.text
+
+
+def test_markup_stays_text(course, page):
+    course.assignment("- {name: <i>t, example: \">>> f()\\n'<u>'\"}")
+    markup = "</pre><script>document.title = 1</script><b id=injected>"
+    graded = course.grade(f"def f():\n    print({markup!r})\n    return map(abs, [])", student="<s>é")
+    for name in ("report.html", "staff.html"):
+        page.goto((graded.folder / name).as_uri())
+        text = page.inner_text("main")
+        assert all(part in text for part in (markup, "<map object>", "<i>t", "<s>é"))
+        assert not page.query_selector("script, #injected, s, u")
+
+
+def test_pages_are_whole_and_fit_a_phone(course, page):
+    graded = course.grade(ROOT / "submissions/bob", assignment="hw9_perceptrons")
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.set_viewport_size({"width": 360, "height": 700})
+    for name in ("report.html", "staff.html"):
+        page.goto((graded.folder / name).as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        assert page.query_selector("table.confusion") and page.query_selector("svg.gauge")
+        assert ("def dot(weights, x)" in page.inner_text("main")) == (name == "staff.html")
+    assert len(requests) == 2
+
+
+def test_a_course_overrides_templates_and_a_broken_one_is_our_fault(course):
+    course.assignment('- {name: t, example: ">>> 1\\n1"}')
+    course.write({"templates/terminal.txt": "{{ result.student }} has {{ result.score | number }}"})
+    assert "sam has 1" in course.grade("").text
+    course.write({"templates/report.html": "{{ nothing.here }}"})
+    graded = course.grade("")
+    assert (graded.status, graded.score) == (1, None)
+    assert "nothing" in graded.results["extra_data"]["errors"][0]

@@ -1,0 +1,119 @@
+"""Submissions as students really hand them in."""
+
+import io
+import json
+import resource
+import stat
+import zipfile
+
+import pytest
+
+ADD = "- name: Add\n  example: |\n    >>> add(1, 2)\n    3\n"
+RIGHT, WRONG = "def add(a, b):\n    return a + b\n", "def add(a, b):\n    return 0\n"
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+@pytest.fixture(autouse=True)
+def sums(course):
+    course.assignment(ADD, {"reference/solution.py": RIGHT})
+
+
+def grade_zip(course, data, **options):
+    return course.grade(course.write({"sam.zip": data}) / "sam.zip", **options)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"hw/solution.py": RIGHT, "__MACOSX/hw/._solution.py": "junk", "hw/.DS_Store": "junk"},
+        {"a\\b\\solution.py": RIGHT},
+        {"Solution.PY": RIGHT},
+        {"solution (1).py": RIGHT},
+        {"solution-2.py": RIGHT},
+        {"solution.py": RIGHT, "solution (1).py": WRONG, "old/solution.py": WRONG},
+        {"work.zip": zipped({"inner/solution.py": RIGHT})},
+        {"solution.py": RIGHT, "data.zip": b"not a zip"},
+        {"solution.py": "\ufeff# é\r\n" + RIGHT.replace("\n", "\r\n")},
+        {"solution.py": "# coding: latin-1\n# é\n".encode("latin-1") + RIGHT.encode()},
+    ],
+)
+def test_untidy_zips_score_as_clean_ones(course, files):
+    assert (
+        grade_zip(course, zipped(files), env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}).score == 1
+    )
+
+
+def link():
+    entry = zipfile.ZipInfo("solution.py")
+    entry.external_attr = (stat.S_IFLNK | 0o777) << 16
+    return zipped({entry: "../../assignments/sums/reference/solution.py"})
+
+
+def bomb():
+    packed = io.BytesIO()
+    with (
+        zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("big", "w") as big,
+    ):
+        for _ in range(300):
+            big.write(bytes(1 << 20))
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda: zipped({"a/solution.py": RIGHT, "b/solution.py": RIGHT}), "a/solution.py, b/solution.py"),
+        (lambda: zipped({"homework.py": RIGHT, "notes.txt": ""}), "holds: homework.py, notes.txt"),
+        (lambda: zipped({}), "empty"),
+        (lambda: zipped({"solution.py": RIGHT})[:-30], "damaged"),
+        (lambda: zipped({"solution.py": RIGHT, "../escape.py": ""}), "leaves its folder"),
+        (lambda: zipped({f"{n}.py": "" for n in range(5001)}), "more than 5,000 files"),
+        (link, "solution.py is a link"),
+        (bomb, "larger than 256 MiB"),
+    ],
+)
+def test_what_cannot_be_graded_gets_a_result_that_says_why(course, make, words):
+    graded = grade_zip(course, make(), preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (200 << 20,) * 2))
+    assert (graded.status, graded.score) == (0, 0)
+    assert words in graded.results["output"] and words in graded.text
+
+
+def test_a_link_in_a_folder_never_lets_the_reference_stand_in(course):
+    (course.folder / "sam").mkdir()
+    (course.folder / "sam/solution.py").symlink_to(course.folder / "assignments/sums/reference/solution.py")
+    assert course.grade(course.folder / "sam").score == 0
+
+
+def scores(course):
+    found = sorted(course.folder.glob("results/*/*/results.json"))
+    return {"/".join(path.parts[-3:-1]): json.loads(path.read_bytes())["score"] for path in found}
+
+
+def test_assignments_are_found_by_file_folder_or_zip(course):
+    course.assignment(ADD, name="sums_again")
+    course.write({"two/sums/solution.py": RIGHT, "two/Sums-Again.zip": zipped({"solution.py": WRONG})})
+    course.write({"one/sums/solution.py": RIGHT, "unclear/solution.py": RIGHT, "torn.zip": b"PK"})
+    assert [course.run(path, "--seed", 1).returncode for path in ("two", "one/sums", "torn.zip")] == [0, 0, 0]
+    unclear = course.run("unclear", "--seed", 1)
+    assert unclear.returncode == 2 and "sums or sums_again" in unclear.stdout
+    assert scores(course) == {
+        "one/sums": 1,
+        "torn/unidentified": 0,
+        "two/sums": 1,
+        "two/sums_again": 0,
+        "unclear/unidentified": 0,
+    }
+
+
+def test_one_file_is_named_after_its_folder(course):
+    course.write({"sam/solution.py": RIGHT})
+    assert course.run("sam/solution.py", "--seed", 1).returncode == 0
+    assert scores(course) == {"sam/sums": 1}
