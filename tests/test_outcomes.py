@@ -103,7 +103,8 @@ def test_common_faults_get_a_message_that_helps(course, source, words):
 def test_the_whole_submission_is_importable_and_provided_files_win(course):
     course.assignment(ADD, {"data/given.py": "ONE = 1"}, top="provided: [data/given.py]")
     work = {
-        "solution.py": "import given, random\nfrom tools.sums import plus\nadd = lambda a, b: plus(given.ONE, random.TWO)",
+        "solution.py": "import given, random\nfrom tools.sums import plus\n"
+        "add = lambda a, b: plus(given.ONE, random.TWO)",
         "tools/sums.py": "def plus(a, b): return a + b",
         "random.py": "TWO = 2",
         "given.py": "ONE = 100",
@@ -124,7 +125,8 @@ def test_chance_and_mutation_change_no_score(course):
         {
             "reference/solution.py": (
                 source := "import random, numpy\n"
-                "def draw(xs):\n    xs.pop()\n    return xs, random.random(), numpy.random.rand(), list({'a', 'b', 'c'})"
+                "def draw(xs):\n    xs.pop()\n"
+                "    return xs, random.random(), numpy.random.rand(), list({'a', 'b', 'c'})"
             )
         },
         top="packages: [numpy]",
