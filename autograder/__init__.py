@@ -7,11 +7,17 @@ from .version import VERSION
 
 if TYPE_CHECKING:
     from .checks.base import Check as Check
+    from .checks.base import DataName as DataName
+    from .checks.base import GeneratorName as GeneratorName
     from .checks.cases import Case as Case
     from .checks.context import Context as Context
     from .checks.metrics import Metric as Metric
+    from .checks.scored import Scored as Scored
+    from .checks.verdict import Observation as Observation
+    from .checks.verdict import Part as Part
     from .checks.verdict import Verdict as Verdict
     from .errors import GraderError as GraderError
+    from .formats.typed_yaml import FileName as FileName
     from .reports.view import Report as Report
     from .sandbox.failure import StudentError as StudentError
     from .sandbox.student import Student as Student
@@ -21,9 +27,15 @@ _HOMES = {
     "Case": "checks.cases",
     "Check": "checks.base",
     "Context": "checks.context",
+    "DataName": "checks.base",
+    "FileName": "formats.typed_yaml",
+    "GeneratorName": "checks.base",
     "GraderError": "errors",
     "Metric": "checks.metrics",
+    "Observation": "checks.verdict",
+    "Part": "checks.verdict",
     "Report": "reports.view",
+    "Scored": "checks.scored",
     "Student": "sandbox.student",
     "StudentError": "sandbox.failure",
     "Verdict": "checks.verdict",

@@ -17,6 +17,7 @@ from ..checks.metrics import Metric
 from ..errors import GraderError, UsageError, describe, suggest
 from ..formats.files import digest
 from .hooks import Hooks, Reporter
+from .model import Test
 
 BUILT_IN = "autograder.builtin"
 
@@ -64,13 +65,31 @@ def _manager(plugins: Mapping[str, object]) -> pluggy.PluginManager:
 
 
 def _gather(plugins: Mapping[str, object]) -> Registry:
+    """pluggy calls the last plugin first. Where two offer one name, the last one wins."""
     hook = _manager(plugins).hook
+    checks = {}
+    for offer in reversed(hook.autograder_checks()):
+        for kind in [None] if isinstance(offer, type) else offer:
+            if not (isinstance(kind, type) and issubclass(kind, Check) and isinstance(getattr(kind, "key", 0), str)):
+                raise GraderError("autograder_checks must return a list of subclasses of Check, each with a `key`")
+            if kind.key in Test.__struct_fields__:
+                raise GraderError(f"`{kind.key}` is a key of every test, so it cannot name a kind of check")
+            checks[kind.key] = kind
 
-    def merged(name: str) -> dict[str, Any]:  # pluggy calls the last plugin first, and the last one wins
-        return {key: item for offer in reversed(getattr(hook, f"autograder_{name}")()) for key, item in offer.items()}
+    def merged(name: str) -> dict[str, Any]:
+        wanted = "Metric(title, function)" if name == "metrics" else "function"
+        fits = (lambda item: isinstance(item, Metric) and callable(item.compute)) if name == "metrics" else callable
+        found: dict[str, Any] = {}
+        for offer in reversed(getattr(hook, f"autograder_{name}")()):
+            if not isinstance(offer, Mapping) or not all(isinstance(key, str) and fits(offer[key]) for key in offer):
+                raise GraderError(f'autograder_{name} must return a dict such as {{"name": {wanted}}}')
+            found |= offer
+        return found
 
-    checks = {kind.key: kind for offer in reversed(hook.autograder_checks()) for kind in offer}
-    return Registry(checks, *map(merged, Registry._fields[1:]))
+    found = Registry(checks, *map(merged, Registry._fields[1:]))
+    if odd := [name for name in found.reporters if Path(name).name != name or name in ("", "..")]:
+        raise GraderError(f"a reporter is named after the file that it writes, without a folder: not '{odd[0]}'")
+    return found
 
 
 @functools.cache
@@ -93,13 +112,12 @@ def installed() -> Installed:
     return found
 
 
-def registry(folder: Path) -> Registry:
+def registry(folder: Path | None) -> Registry:
     """The installed plugins, and then the assignment's own. Raises GraderError if that one is broken."""
-    plugins, path = dict(installed().plugins), folder / "plugin.py"
+    if not folder or not (path := folder / "plugin.py").is_file():
+        return _gather(installed().plugins)
     try:
-        if path.is_file():
-            plugins[str(path)] = _import(path)
-        return _gather(plugins)
+        return _gather(installed().plugins | {str(path): _import(path)})
     except (Exception, SystemExit) as error:
         raise GraderError(f"The plugin {path} is broken: {describe(error)}") from error
 

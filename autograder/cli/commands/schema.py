@@ -1,0 +1,18 @@
+"""`grade.py schema [ASSIGNMENT]`"""
+
+import click
+
+from ...authoring.schema import schema_text
+from ...spec import host
+from ..common import Workspace
+
+
+@click.command("schema")
+@click.argument("assignment", required=False)
+def command(assignment: str | None) -> None:
+    """Print a JSON Schema of spec.yaml, for editors.
+
+    With an ASSIGNMENT, it also covers what that one's plugin.py adds.
+    """
+    workspace = Workspace()
+    click.echo(schema_text(host.registry(workspace.find(assignment) if assignment else None)), nl=False)
