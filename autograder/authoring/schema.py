@@ -80,7 +80,7 @@ class _Writer:
 
     def fields(self, kind: Any) -> Schema:
         schema: Schema = {"type": "object", "description": _summary(kind), "additionalProperties": False}
-        properties, required = {}, []
+        properties, required = dict[str, Schema](), []
         for field in msgspec.structs.fields(kind):
             if group := meta_of(field.type)[1].get("one_of"):
                 options = sorted(self.choices[group].items())
