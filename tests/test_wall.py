@@ -65,7 +65,7 @@ def connects(port, path):
 
 def reaches(pid):
     return [
-        works(os.kill, pid, signal.SIGTERM),
+        any(works(os.kill, target, signal.SIGTERM) for target in (pid, os.getppid(), 0)),
         works(resource.prlimit, pid, resource.RLIMIT_NOFILE, (3, 3)),
         ctypes.CDLL(None).ptrace(0x4206, pid, 0, 0) == 0,
         bool(readable(f"/proc/{pid}/environ", f"/proc/{os.getppid()}/mem")),

@@ -47,6 +47,7 @@ def environment(home: str) -> dict[str, str]:
         "PYTHONHASHSEED": "0",
         "PYTHON_CPU_COUNT": str(CORES),
         "MPLBACKEND": "Agg",
+        "LD_BIND_NOW": "1",  # or every child would look the same C functions up again
     }
 
 

@@ -5,6 +5,7 @@ A server and its children form one process group, which seccomp keeps them from 
 
 import contextlib
 import fcntl
+import functools
 import os
 import select
 import signal
@@ -20,7 +21,7 @@ from . import access, watchdog
 from .inside import values
 from .inside.server import ENDING
 from .limits import Limits
-from .process import Cause, Ending, Output, Process, Stopped, flooded, frame_size, framed
+from .process import Cause, Ending, Output, Process, Stopped, flooded, frame_size, framed, rlimits
 from .scratch import Scratch, remove
 
 _SHARED_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm", "/run/lock")
@@ -112,10 +113,6 @@ class Server:
     def _wait(self, letter: bytes) -> tuple[int, float, int, bool, bool]:
         with contextlib.suppress(ConnectionError):
             self.control.send(letter)
-            waiting = select.poll()
-            waiting.register(self.control, select.POLLIN)
-            while not waiting.poll(200):  # without Landlock, a child can stop its server
-                self._sweep()
             if answer := self.control.recv(ENDING.size):
                 return ENDING.unpack(answer)
         self.alive = False
@@ -147,6 +144,14 @@ def _kill(pid: int, number: int) -> None:
         os.kill(pid, number)
 
 
+@functools.cache
+def _backstops(limits: Limits, own_user: bool) -> list[list[int]]:
+    """The watchdog keeps the limits. These are looser, and only stop what would outrun it."""
+    data = (limits.memory << 21) + limits.processes * _THREAD_STACK
+    processes = {"nproc": 2 * limits.processes + 8} if own_user else {}
+    return rlimits(data=data, fsize=limits.disk << 20, nofile=1024, **processes)
+
+
 class Forked(Process):
     def __init__(self, server: Server, limits: Limits, deadline: float | None) -> None:
         self.server, self.limits, self.output = server, limits, Output()
@@ -169,13 +174,7 @@ class Forked(Process):
             self.events.register(descriptor, select.POLLIN)
         self.watchdog = watchdog.Watchdog(server.pid, limits, server.scratch, deadline)
         self.inbox, self.forgiven = bytearray(), 0
-        # The watchdog keeps the limits. These are looser, and only stop what would outrun it.
-        self.caps = [
-            ("RLIMIT_DATA", (limits.memory << 21) + limits.processes * _THREAD_STACK),
-            ("RLIMIT_FSIZE", limits.disk << 20),
-            ("RLIMIT_NOFILE", 1024),
-            *([("RLIMIT_NPROC", 2 * limits.processes + 8)] if server.wall["user"] else []),
-        ]
+        self.caps = _backstops(limits, own_user=bool(server.wall["user"]))
 
     def send(self, message: bytes) -> None:
         rest = memoryview(framed(message))

@@ -47,7 +47,7 @@ class Process(ABC):
     """A running child. `send` and `receive` raise Stopped when it ends or passes a limit."""
 
     output: Output
-    caps: list[tuple[str, int]]  # the rlimits that it should take on
+    caps: list[list[int]]  # the rlimits that it should take on
 
     @abstractmethod
     def send(self, message: bytes) -> None: ...
@@ -62,6 +62,14 @@ class Process(ABC):
     @abstractmethod
     def stop(self) -> Ending:
         """End it, and all that it started."""
+
+
+def rlimits(**caps: int) -> list[list[int]]:
+    """Each rlimit's number and cap, within what this process itself may have."""
+    import resource
+
+    kinds = [(getattr(resource, f"RLIMIT_{name.upper()}"), cap) for name, cap in caps.items()]
+    return [[kind, cap if (most := resource.getrlimit(kind)[1]) < 0 else min(cap, most)] for kind, cap in kinds]
 
 
 def framed(message: bytes) -> bytes:

@@ -14,7 +14,7 @@ from typing import IO
 from . import access
 from .inside import values
 from .limits import Limits
-from .process import Cause, Ending, Output, Process, Stopped, flooded, frame_size, framed
+from .process import Cause, Ending, Output, Process, Stopped, flooded, frame_size, framed, rlimits
 from .scratch import Scratch
 
 
@@ -34,9 +34,9 @@ class Spawned(Process):
     def __init__(self, launcher: Launcher, limits: Limits, deadline: float | None) -> None:
         self.scratch, self.limits, self.deadline = launcher.scratch, limits, deadline
         self.output, self.forgiven = Output(), 0
-        self.caps = [("RLIMIT_FSIZE", limits.disk << 20)] if os.name == "posix" else []
+        self.caps = rlimits(fsize=limits.disk << 20) if os.name == "posix" else []
         if sys.platform == "linux":
-            self.caps.append(("RLIMIT_DATA", (limits.memory + 512) << 20))
+            self.caps += rlimits(data=(limits.memory + 512) << 20)
         self.process = subprocess.Popen(
             access.command("child"),
             stdin=subprocess.PIPE,

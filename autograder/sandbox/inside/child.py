@@ -16,6 +16,9 @@ from typing import Any
 
 from . import values
 
+if sys.platform != "win32":
+    import resource
+
 SEED = 0
 CORES = 2  # what os.cpu_count() says, so that a pool has one size on every machine
 
@@ -78,11 +81,11 @@ class Tee:
     """A stream that also keeps the start of what is written to it."""
 
     def __init__(self, stream: Any) -> None:
-        self.stream, self.kept = stream, io.StringIO()
+        self.stream, self.kept = stream, bytearray()
 
     def write(self, text: str) -> Any:
-        if self.kept.tell() < 1 << 20:
-            self.kept.write(text[: 1 << 20])
+        if len(self.kept) < 1 << 20:
+            self.kept += text[: 1 << 20].encode(errors="replace")
         return self.stream.write(text)
 
     def __getattr__(self, name: str) -> Any:
@@ -112,22 +115,43 @@ def prepare(places: dict[str, str], preload: list[str]) -> None:
             __import__(name)
         except ImportError:  # the student's own import will meet the same error, and report it
             continue
+    random.seed(SEED)  # the server never draws, so every child starts from here
+    if generator := sys.modules.get("numpy.random"):
+        generator.seed(SEED)
     for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
         del sys.modules[name]
 
 
-def begin(files: list[str], own: list[str], caps: list[tuple[str, int]]) -> None:
-    """Take on the limits, pin the generators and import the first of the student's files."""
-    if caps:
-        import resource
+def rehearse() -> None:
+    """Play a test of our own a few times, before any fork.
 
-        for name, cap in caps:
-            kind = getattr(resource, name)
-            ceiling = resource.getrlimit(kind)[1]
-            resource.setrlimit(kind, (cap if ceiling < 0 else min(cap, ceiling),) * 2)
-    random.seed(SEED)
-    if generator := sys.modules.get("numpy.random"):
-        generator.seed(SEED)
+    Python builds tables and rewrites bytecode on first use. Each child would repeat that, and copy every page
+    that it touched.
+    """
+    global channel
+    channel, path = Channel(*os.pipe()), os.path.join(home, "rehearsal.py")
+    with open(path, "w") as source:
+        source.write("def add(a, b):\n    return a + b\n")
+    requests = [
+        ["begin", ["rehearsal.py"], ["rehearsal"], [[resource.RLIMIT_CORE, 0]]],
+        ["interact", "", "add(1, 2)", False],
+        ["run", "", "add(a, b)", {"a": [1.5], "b": ["c"]}],
+    ]
+    for _ in range(20):
+        for request in requests:
+            channel.send(values.dumps(request))
+            channel.send(answer(channel.receive()))
+            channel.receive()
+        del sys.path[0], sys.modules["rehearsal"], loaded["rehearsal.py"], scope["a"], scope["b"]
+    os.close(channel.incoming)
+    os.close(channel.outgoing)
+    os.unlink(path)
+
+
+def begin(files: list[str], own: list[str], caps: list[list[int]]) -> None:
+    """Take on the limits, and import the first of the student's files."""
+    for kind, cap in caps:
+        resource.setrlimit(kind, (cap, cap))
     for name in own:  # the student's `random.py` wins over the library's, as under plain python
         if name in sys.modules and name not in sys.builtin_module_names:
             del sys.modules[name]
@@ -141,12 +165,12 @@ def begin(files: list[str], own: list[str], caps: list[tuple[str, int]]) -> None
 def load(file: str) -> types.ModuleType:
     if file not in loaded:
         name = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-        if "/" in file or name in sys.modules or not os.path.isfile(path := os.path.join(home, file)):
+        if "/" in file or name in sys.modules or not os.access(path := home + os.sep + file, os.R_OK):
             __import__(name)
         else:  # the import system would double the cost of a small test
             module = sys.modules[name] = types.ModuleType(name)
             module.__file__, module.__spec__ = path, ModuleSpec(name, None, origin=path)
-            with open(path, "rb", buffering=0) as source:
+            with io.FileIO(path) as source:
                 code = compile(source.read(), path, "exec")
             exec(code, vars(module))
         loaded[file] = sys.modules[name]
@@ -167,7 +191,7 @@ def interact(statements: str, expression: str, with_repr: bool) -> object:
         value = run(statements, expression, {})
     finally:
         sys.stdout = tee.stream
-    return [value, values.text_of(value) if with_repr else "", tee.kept.getvalue()]
+    return [value, values.text_of(value) if with_repr else "", tee.kept.decode()]
 
 
 def install(source: str) -> None:
@@ -206,19 +230,22 @@ ACTIONS: dict[str, Callable[..., object]] = {
 this = sys.modules[__name__]
 
 
+def answer(request: bytes) -> bytes:
+    action, *arguments = values.loads(request)
+    try:
+        return values.dumps(["value", ACTIONS[action](*arguments)])
+    except values.BadValue as error:
+        return values.dumps(["refused", str(error)])
+    except BaseException as error:
+        return values.dumps(["raised", describe(error)])
+
+
 def serve(incoming: int, outgoing: int) -> None:
     """Answer requests until the judge ends this process."""
     global channel
     channel = Channel(incoming, outgoing)
     while True:
-        action, *arguments = values.loads(channel.receive())
-        try:
-            reply = values.dumps(["value", ACTIONS[action](*arguments)])
-        except values.BadValue as error:
-            reply = values.dumps(["refused", str(error)])
-        except BaseException as error:
-            reply = values.dumps(["raised", describe(error)])
-        channel.send(reply)
+        channel.send(answer(channel.receive()))
 
 
 def main() -> None:

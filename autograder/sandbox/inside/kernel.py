@@ -16,5 +16,10 @@ def call(function: str, *arguments: int | bytes | None) -> int:
     return result
 
 
+# os.fork also runs Python's at-fork handlers, which double the cost of a fork and would reseed `random`.
+# A server has one thread and holds no lock, so it needs none of them.
+fork = ctypes.PyDLL(None).fork
+
+
 def prctl(option: int, value: int) -> None:
     call("prctl", option, value, 0, 0, 0)

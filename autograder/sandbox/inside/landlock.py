@@ -1,4 +1,4 @@
-"""Landlock: which files a child may open, and that it may signal or trace only its own descendants."""
+"""Landlock: which files a child may open, and that it may signal or trace nothing outside."""
 
 import os
 import stat
@@ -22,8 +22,8 @@ def version() -> int:
         return 0
 
 
-def ruleset(abi: int, grants: list[tuple[str, str]]) -> int:
-    """A descriptor that denies all but the grants, each a path and `list`, `read` or `write`."""
+def enter(abi: int, grants: list[tuple[str, str]]) -> None:
+    """Deny this process and its descendants all but the grants, each a path and `list`, `read` or `write`."""
     handled = (1 << 13 + sum(abi >= first for first in (2, TRUNCATION, 5, SOCKET_FILES))) - 1
     attributes = struct.pack("QQQ", handled, 0, 3 if abi >= SIGNALS else 0)
     rules = call("syscall", _CREATE, attributes, len(attributes), 0)
@@ -37,9 +37,5 @@ def ruleset(abi: int, grants: list[tuple[str, str]]) -> int:
             allowed &= _FILE_RIGHTS
         call("syscall", _ADD_RULE, rules, 1, struct.pack("=Qi", allowed, target), 0)
         os.close(target)
-    return rules
-
-
-def enter(rules: int) -> None:
     call("syscall", _RESTRICT, rules, 0)
     os.close(rules)

@@ -6,6 +6,7 @@ The server takes the filter once and each child inherits it, which costs a fork 
 import ctypes
 import errno
 import os
+import signal
 import struct
 
 from . import landlock
@@ -88,8 +89,11 @@ def _rules(abi: int, ask_about_signals: bool) -> dict[str, bytes]:
         rules["truncate"] = _op(_RETURN, _DENY)
         for name, flags in (("open", second), ("openat", third)):
             rules[name] = _choose(flags, unwritable, _DENY, _ALLOW, mask=os.O_TRUNC | os.O_ACCMODE)
-    if ask_about_signals:
-        rules["kill"] = rules["tgkill"] = _choose(first, (0,), _ALLOW, _ASK_JUDGE)
+    # Nothing may signal the server, except to end its whole group, which is how the server itself leaves.
+    server = (os.getpid(), -os.getpid() & 0xFFFFFFFF, 0xFFFFFFFF)
+    rules["tgkill"] = _choose(first, server, _DENY, _ASK_JUDGE if ask_about_signals else _ALLOW)
+    group = _choose(second, (signal.SIGKILL,), _ALLOW, _DENY)
+    rules["kill"] = _op(_LOAD, first) + _op(_IF_EQUAL, 0, 0, len(group) // 8) + group + rules["tgkill"]
     return rules
 
 

@@ -22,8 +22,8 @@ ENDING = struct.Struct("idq??")
 PAIR = struct.Struct("ii")
 
 
-def confine(settings: dict[str, Any]) -> tuple[dict[str, Any], int | None, list[int]]:
-    """Returns what was achieved, the Landlock ruleset for children, and descriptors for the judge."""
+def confine(settings: dict[str, Any]) -> tuple[dict[str, Any], list[int]]:
+    """Returns what was achieved, and descriptors for the judge."""
     abi, grants = min(landlock.version(), settings["landlock"]), settings["grants"]
     shm = settings["namespaces"] and privileges.own_shm([os.getcwd(), *settings["needed"]])
     if shm:
@@ -33,15 +33,17 @@ def confine(settings: dict[str, Any]) -> tuple[dict[str, Any], int | None, list[
 
         semaphores.install()
     child.prepare(settings["places"], settings["preload"])
-    rules = landlock.ruleset(abi, grants) if abi else None
+    child.rehearse()
     user = privileges.own_user(settings["needed"])
     if not abi and user is None:
         raise OSError("the kernel has no Landlock, and there is no other user to run Python as")
     privileges.drop_capabilities()
+    if abi:
+        landlock.enter(abi, grants)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)
     listener = seccomp.install(abi, ask_about_signals=abi < landlock.SIGNALS and user is None)
-    return {"landlock": abi, "user": user, "shm": shm}, rules, listener
+    return {"landlock": abi, "user": user, "shm": shm}, listener
 
 
 def _wait(pid: int, shm: bool) -> bytes:
@@ -60,18 +62,16 @@ def _wait(pid: int, shm: bool) -> bytes:
     return ENDING.pack(status, cpu, peak, others, litter)
 
 
-def _serve(judge: _socket.socket, rules: int | None, shm: bool) -> None:
+def _serve(judge: _socket.socket, shm: bool) -> None:
     pid, room = 0, _socket.CMSG_SPACE(PAIR.size)
     while True:
         letter, attached, _, _ = judge.recvmsg(1, room)
         if letter == b"f":
             channel, output = PAIR.unpack(attached[0][2])
-            pid = os.fork()
+            pid = kernel.fork()
             if not pid:
                 try:
                     judge.close()
-                    if rules is not None:
-                        landlock.enter(rules)
                     os.dup2(output, 1)
                     os.dup2(output, 2)
                     os.close(output)
@@ -80,7 +80,7 @@ def _serve(judge: _socket.socket, rules: int | None, shm: bool) -> None:
                     os._exit(1)
             os.close(channel)
             os.close(output)
-            judge.send(pid.to_bytes(4, "big"))
+            judge.send(max(pid, 0).to_bytes(4, "big"))
         elif letter:
             judge.send(_wait(pid if letter == b"w" else -1, shm))
         else:
@@ -93,7 +93,7 @@ def _leave() -> None:
         signal.signal(signal.SIGCONT, signal.SIG_DFL)
         import shutil
 
-        shutil.rmtree(os.path.dirname(child.home), ignore_errors=True)
+        shutil.rmtree(child.home, ignore_errors=True)
     finally:
         os.kill(0, signal.SIGKILL)
 
@@ -115,7 +115,7 @@ def main() -> None:
     os.dup2(nothing := os.open(os.devnull, os.O_RDONLY), 0)
     os.close(nothing)
     try:
-        wall, rules, listener = confine(values.loads(judge.recv(1 << 20)))
+        wall, listener = confine(values.loads(judge.recv(1 << 20)))
     except OSError as error:
         judge.send(values.dumps({"error": str(error)}))
         return
@@ -126,6 +126,6 @@ def main() -> None:
     gc.freeze()  # or each child's first collection would copy every page
     try:
         _outlive_nobody()
-        _serve(judge, rules, wall["shm"])
+        _serve(judge, wall["shm"])
     finally:
         _leave()

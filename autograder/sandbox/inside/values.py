@@ -78,7 +78,7 @@ def loads(data: bytes, resolve: Callable[[Any], object] | None = None) -> Any:
     """Decode untrusted bytes. `resolve` is given what the other side's `refer` returned."""
     _check_size(data)
     try:
-        return _unpack(_decode(data.decode()), 0, resolve)
+        return _unpack(_decode(data.decode())[0], 0, resolve)
     except BadValue:
         raise
     except Exception as error:
@@ -86,7 +86,7 @@ def loads(data: bytes, resolve: Callable[[Any], object] | None = None) -> Any:
 
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-_decode = json.JSONDecoder().decode
+_decode = json.JSONDecoder().raw_decode
 
 
 def _check_size(data: bytes) -> None:
