@@ -56,13 +56,20 @@ def environment(course: Path) -> "jinja2.Environment":
         "json": lambda value: msgspec.json.format(msgspec.json.encode(value), indent=2).decode(),
     }
     templates.tests["python"] = lambda name: name.endswith(".py")
-    templates.globals["OUTCOMES"] = OUTCOMES
+    templates.globals |= {"OUTCOMES": OUTCOMES, "standing": standing}
     return templates
 
 
 def render(course: Path, template: str, /, **names: Any) -> str:
     """Whatever the names hold, nothing in the text can steer a terminal or break an encoding."""
     return printable(environment(course).get_template(template).render(names))
+
+
+def standing(test: result.TestResult) -> tuple[str, str]:
+    """A word for how a test went, and its tone: `good`, `bad` or `open`."""
+    if test.verdict.outcome == "wrong" and test.earned and test.earned > 0:
+        return "Partial", "open"
+    return OUTCOMES[test.verdict.outcome], "good" if test.passed else "bad" if test.failed else "open"
 
 
 def seconds(value: float | None) -> str:

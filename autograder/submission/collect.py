@@ -7,9 +7,12 @@ import stat
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from ..formats.files import Files
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile, ZipInfo
 
 MAX_FILES, MAX_BYTES, MAX_DEPTH = 5_000, 256 << 20, 32
 OUTPUT_MARK = ".autograder"  # a folder with this file in it holds results, and is never part of a submission
@@ -71,32 +74,35 @@ class Collector:
 
         try:
             with zipfile.ZipFile(source) as archive:
-                entries = archive.infolist()
-                venvs = tuple(
-                    e.filename.removesuffix("pyvenv.cfg") for e in entries if e.filename.endswith("/pyvenv.cfg")
-                )
-                for entry in entries:
-                    path = entry.filename.replace("\\", "/")
-                    if ".." in path.split("/") or re.match(r"/.|\w:", path):
-                        raise Unreadable(f"{label} holds the path {path[:200]}, which leaves its folder.")
-                    name = "/".join(part for part in path.split("/") if part not in ("", "."))
-                    if path.endswith("/") or not name or is_litter(name) or entry.filename.startswith(venvs):
-                        continue
-                    if entry.flag_bits & 1:
-                        raise Unreadable(f"{label} is protected by a password.")
-                    if stat.S_ISLNK(entry.external_attr >> 16):
-                        self._skip_link(prefix + name)
-                    elif entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                        raise Unreadable(f"{label} uses an unusual compression method. Make an ordinary zip.")
-                    else:
-                        with archive.open(entry) as member:
-                            self.add_file(
-                                prefix + name, entry.file_size, partial(member.read, entry.file_size), nesting
-                            )
+                self.add_members(archive, [(e.filename, e) for e in archive.infolist()], label, prefix, nesting)
         except Unreadable:
             raise
         except Exception:  # zipfile has no one exception for a damaged archive
             raise Unreadable(f"{label} is damaged, or is not a zip file. Make it again and resubmit.") from None
+
+    def add_members(
+        self, archive: "ZipFile", members: "list[tuple[str, ZipInfo]]", label: str, prefix: str = "", nesting: int = 0
+    ) -> None:
+        """Some of an open zip's entries, each under a name. Damage to the zip is the caller's to catch."""
+        from zipfile import ZIP_DEFLATED, ZIP_STORED
+
+        venvs = tuple(given.removesuffix("pyvenv.cfg") for given, _ in members if given.endswith("/pyvenv.cfg"))
+        for given, entry in members:
+            path = given.replace("\\", "/")
+            if ".." in path.split("/") or re.match(r"/.|\w:", path):
+                raise Unreadable(f"{label} holds the path {path[:200]}, which leaves its folder.")
+            name = "/".join(part for part in path.split("/") if part not in ("", "."))
+            if path.endswith("/") or not name or is_litter(name) or given.startswith(venvs):
+                continue
+            if entry.flag_bits & 1:
+                raise Unreadable(f"{label} is protected by a password.")
+            if stat.S_ISLNK(entry.external_attr >> 16):
+                self._skip_link(prefix + name)
+            elif entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+                raise Unreadable(f"{label} uses an unusual compression method. Make an ordinary zip.")
+            else:
+                with archive.open(entry) as member:
+                    self.add_file(prefix + name, entry.file_size, partial(member.read, entry.file_size), nesting)
 
     def _add_folder(self, folder: str, prefix: str) -> None:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
