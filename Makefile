@@ -7,7 +7,7 @@ demo: .venv/.demo
 	$(BIN)/python grade.py submissions/alice --own-code
 
 test: .venv/.test
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto --dist loadgroup
 
 lint: .venv/.test
 	$(BIN)/ruff check .

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ..checks.context import FROZEN
+from ..errors import UsageError
 from ..formats.files import Files
 from ..sandbox.inside import values
 from ..spec.assignment import Assignment
@@ -31,7 +32,7 @@ def freeze(assignment: Assignment, grader: Grader, tests: Collection[str], mista
     }
     return {
         f"{FROZEN}/names.json": json.dumps(names).encode(),
-        **{f"{FROZEN}/{name}": values.dumps(made) for name, made in assignment.materials.generated.items()},
+        **{f"{FROZEN}/{name}": _encoded(made) for name, made in assignment.materials.generated.items()},
         **{
             frozen_path(Path(), role, key).as_posix(): encode(seen)
             for role, group in runs.items()
@@ -40,3 +41,10 @@ def freeze(assignment: Assignment, grader: Grader, tests: Collection[str], mista
             if key in tests
         },
     }
+
+
+def _encoded(made: object) -> bytes:
+    try:
+        return values.dumps(made)
+    except values.BadValue as error:
+        raise UsageError(f"A generator's data cannot be exported: {error}. Keep data of that size in a file.") from None

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..formats.text import number, printable
 from ..grading.result import TestResult
+from ..sandbox.inside.values import cut
 from ..version import VERSION
 from .render import environment, render
 from .view import Report, for_student
@@ -44,7 +45,7 @@ def results(report: Report) -> dict[str, Any]:
 
 
 def _text(text: str) -> str:
-    return printable(text.strip())[:MAX_OUTPUT]
+    return cut(printable(text.strip()), MAX_OUTPUT)
 
 
 def _test(test: TestResult, question: str, words: Any) -> dict[str, Any]:

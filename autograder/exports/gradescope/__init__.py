@@ -1,0 +1,1 @@
+"""The Gradescope bundle: `pack` makes it here, and `run` is what it does there."""

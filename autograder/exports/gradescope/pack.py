@@ -1,0 +1,68 @@
+"""An assignment as the zip that Gradescope takes."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from ...errors import GraderError
+from ...formats.files import Files, read_folder
+from ...reports.render import environment, render
+from ...spec.course import FILE as COURSE_FILE
+from ...spec.course import Course
+from ...spec.seed import FILE as SEED_FILE
+from ..bundle import grader_files, under
+from ..needs import imported, plugin_files, requirements
+from ..snapshot import Snapshot
+from .run import SETTINGS, UNGRADED, Settings
+
+# Gradescope's image may have no time zones of its own.
+GRADER_NEEDS = ("click", "jinja2", "msgspec", "numpy", "pluggy", "pytest", "tzdata", "yaml")
+
+
+def pack(snapshot: Snapshot, course: Course, daily_limit: int | None) -> Files:
+    assignment, plugins = snapshot.assignment, plugin_files()
+    needs = requirements({*GRADER_NEEDS, *assignment.spec.packages, *imported(snapshot.files | plugins)})
+    words: Any = environment(course.folder).get_template("feedback.txt").module
+    fallback = {
+        "output": words.grader_error().strip(),
+        "stdout_visibility": "hidden",
+        "tests": [UNGRADED],
+        "extra_data": {"grader_error": True, "errors": ["The grader died or hung. Its output says more."]},
+    }
+    files = plugins | grader_files() | snapshot.files | under("templates", read_folder(course.folder / "templates"))
+    policies = course.folder / COURSE_FILE
+    files[COURSE_FILE] = policies.read_bytes() if policies.exists() else b"assignments: {}\n"
+    for script in ("setup.sh", "run_autograder"):
+        files[script] = render(course.folder, f"gradescope/{script}", settings=SETTINGS, fallback=fallback).encode()
+    return files | {
+        SEED_FILE: f"{assignment.seed}\n".encode(),
+        SETTINGS: msgspec.json.encode(Settings(snapshot.place, daily_limit)),
+        "requirements.txt": "".join(f"{line}\n" for line in sorted(set(needs.values()))).encode(),
+    }
+
+
+def rehearse(files: Files) -> None:
+    """Grade the reference from a copy of the bundle, which shows whether anything was left behind."""
+    with tempfile.TemporaryDirectory(prefix="autograder-") as folder:
+        for name, data in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(data)
+        path = os.pathsep.join(filter(None, [folder, os.environ.get("PYTHONPATH")]))
+        process = subprocess.run(
+            [sys.executable, "-X", "utf8", "-m", "autograder.cli.gradescope", "rehearse"],
+            cwd=folder,
+            env={**os.environ, "PYTHONPATH": path},
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+    if process.returncode:
+        raise GraderError(
+            "The reference solution passes here, but not from a copy of the bundle. Does the plugin use a file"
+            f" outside the assignment's folder, or data that is not plain values?\n{process.stderr.strip()}"
+        )
