@@ -223,6 +223,8 @@ def test_the_daily_limit_counts_neither_errors_nor_later_submissions(sums):
     refused = sums.run(RIGHT, submitted(previous=[earlier(10), earlier("09"), *errors]))
     assert refused["score"] == 4
     assert [test["visibility"] for test in refused["tests"]] == ["after_published"]
+    pending = sums.run(RIGHT, submitted(previous=[earlier(10, score=None), earlier(11, score=None)]))
+    assert "activate it" in pending["output"] and "attempt" not in pending["extra_data"]
 
 
 def test_quick_tests_keep_their_points_behind_endless_ones(upload, course):

@@ -60,21 +60,18 @@ class Quota:
     def reopens(self) -> datetime:
         return (self.counted[-self.limit].time + DAY).astimezone(self.now.tzinfo)
 
-    def repeat(self, notice: str) -> dict[str, Any]:
-        """The results of the last submission that was graded, under a notice of one paragraph."""
-        last = self.counted[-1]
+    def standing(self) -> dict[str, Any] | None:
+        """The results of the last submission that was graded, unless Gradescope has none yet."""
+        known = [attempt for attempt in self.counted if attempt.record.score is not None or attempt.results]
+        if not known:
+            return None
+        last = known[-1]
         copies = [attempt for attempt in self.earlier if attempt.time >= last.time and not attempt.broke]
         source = next((attempt for attempt in reversed(copies) if attempt.results.get("tests")), last)
         results, score = source.results, float(source.record.score or 0)
         if not results.get("tests"):  # the score alone is known, and it may include hidden tests
             results["tests"] = [{"name": "Your earlier submission", "score": score, "visibility": "after_published"}]
-        before = str(results.get("output", ""))
-        before = before.partition("\n\n")[2] if source.extra.get("over_limit") else before
+        if source.extra.get("over_limit"):  # a copy, under a notice of one paragraph
+            results["output"] = str(results.get("output", "")).partition("\n\n")[2]
         graded = {"attempt": last.record.id, "submitted_at": last.time.isoformat()}
-        return {
-            "score": score,
-            **results,
-            "output": f"{notice}\n\n{before}".strip(),
-            "output_format": "text",
-            "extra_data": graded | source.extra | {"over_limit": True, "uncounted": self.uncounted},
-        }
+        return {"score": score} | results | {"extra_data": graded | source.extra}

@@ -66,6 +66,17 @@ def _try_each_briefly(grader: Grader, assignment: Assignment, submission: Submis
     grader.runner.deadline = deadline
 
 
+def _turned_away(quota: Quota, words: Any) -> dict[str, Any]:
+    standing = quota.standing()
+    notice = words.over_limit(quota.limit, show_time(quota.reopens), bool(standing)).strip()
+    data = standing or {"score": 0, "stdout_visibility": "hidden"}
+    return data | {
+        "output": f"{notice}\n\n{data.get('output', '')}".strip(),
+        "output_format": "text",
+        "extra_data": data.get("extra_data", {}) | {"over_limit": True, "uncounted": quota.uncounted},
+    }
+
+
 def results(source: Source, deadline: float) -> tuple[dict[str, Any], Report | None]:
     """The contents of `results.json`, and the report that they were made from if this submission was graded."""
     root, folder = source.folder.parent, source.assignment
@@ -79,7 +90,7 @@ def results(source: Source, deadline: float) -> tuple[dict[str, Any], Report | N
     now = moment(metadata.created_at)
     quota = Quota(metadata, now, source.daily_limit) if now and source.daily_limit else None
     if quota and quota.left <= 0:
-        return quota.repeat(words.over_limit(quota.limit, show_time(quota.reopens)).strip()), None
+        return _turned_away(quota, words), None
 
     student = next(iter(metadata.ids), "student")
     try:
