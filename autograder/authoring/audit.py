@@ -8,6 +8,7 @@ from ..formats.text import count, number
 from ..grading.grader import Entry, Grader
 from ..grading.result import Result, TestResult
 from ..spec.assignment import Assignment
+from ..spec.uses import exposed
 from ..spec.variants import Variant
 from ..submission.match import Submission
 from .findings import Finding, Level, errors, explain, label, labels
@@ -18,6 +19,8 @@ ROOM = 0.5  # the share of a limit that a right solution may use; students' code
 def audit(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
     """Raises UsageError for an invalid file in `mistakes/` or `solutions/`."""
     mistakes, (reference, *others) = assignment.mistakes, right_solutions(assignment).items()
+    if leaks := exposed(assignment, assignment.starter | assignment.provided):
+        yield Finding("FAIL", "secrets", "students are given what they should not see", leaks)
     if not assignment.reference:
         wanted = f"reference/{assignment.spec.files[0]}"
         yield Finding("FAIL", "reference", f"there is none, so nothing shows that the tests can pass. Write {wanted}")
@@ -53,11 +56,16 @@ def require_passing_reference(assignment: Assignment, grader: Grader) -> Result:
     """For exports. Raises GraderError if the reference fails a test, or is needed and absent."""
     grader.reference(assignment).result()
     (result,) = grade_each(grader, [(assignment, "reference", assignment.reference)])
-    failed = [test for test in result.tests if test.failed and assignment.items[test.key].test.check.runs_reference]
-    if problems := errors(result) + list(map(explain, failed if assignment.reference else [])):
+    if problems := errors(result) + list(map(explain, failed_by_reference(assignment, result))):
         finding = Finding("FAIL", "reference", "it does not pass", problems)
         raise GraderError(f"{assignment.name} is not ready to export.\n{finding}")
     return result
+
+
+def failed_by_reference(assignment: Assignment, result: Result) -> list[TestResult]:
+    """Of the tests for which grading runs the reference. It need not fill in a written answer, say."""
+    tests = result.tests if assignment.reference else []
+    return [test for test in tests if test.failed and assignment.items[test.key].test.check.runs_reference]
 
 
 def right_solutions(assignment: Assignment) -> dict[str, Files]:
@@ -73,6 +81,10 @@ def grade_each(grader: Grader, work: Sequence[tuple[Assignment, str, Files]]) ->
     """Graded side by side, and returned in order."""
     entries = [Entry(assignment, Submission(name, files)) for assignment, name, files in work]
     results = {id(entry): result for entry, result in grader.grade_all(entries, spread=True)}
+    for entry in entries:
+        if entry.submission.files is entry.assignment.reference:  # a student is excused where the reference fails
+            tests = results[id(entry)].tests
+            tests[:] = [t.reference if t.reference and t.reference.failed and not t.failed else t for t in tests]
     return [results[id(entry)] for entry in entries]
 
 

@@ -129,13 +129,8 @@ class Program(Check, kw_only=True):
             return _wrong(expected, actual, given)
         if self.status not in (None, status):
             detail = f"Expected exit status {self.status}, got {status}."
-            return Verdict(
-                "wrong",
-                "The output is right, but the exit status is not.",
-                given=given,
-                detail=detail,
-                wrong={-1: detail},
-            )
+            message = "The output is right, but the exit status is not."
+            return Verdict("wrong", message, given=given, detail=detail, wrong={-1: detail})
         return Verdict("passed")
 
     def _lines(self, text: str) -> list[str]:

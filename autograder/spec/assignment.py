@@ -3,6 +3,7 @@
 import copy
 import functools
 import json
+from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from ..checks.context import FROZEN, Context, Materials
-from ..checks.data import DataSpec
+from ..checks.data import DataSpec, Rows
 from ..errors import GraderError, UsageError
 from ..formats.files import Files, read_folder
 from ..formats.typed_yaml import Reader, compose
@@ -122,19 +123,23 @@ class Assignment:
     @functools.cached_property
     def provided(self) -> Files:
         """What lies beside the student's files in every test, and wins over their copies."""
+        return self.provide(lambda name: self.materials.dataset(name).train)
+
+    def provide(self, training: Callable[[str], Rows]) -> Files:
+        """`training` gives a data set's rows for the data module."""
         files: Files = {}
-        for path in map(self.materials.path, self.spec.provided):
-            if path.is_dir():
-                files |= {f"{path.name}/{name}": data for name, data in read_folder(path).items()}
-            else:
-                files[path.name] = path.read_bytes()
+        for name in self.spec.provided:
+            files |= self.read(name, Path(name).name)
         if self.spec.data_module:
-            rows = {
-                name: json.dumps(self.materials.dataset(name).train.pairs, separators=(",", ":"))
-                for name in self.materials.datasets
-            }
+            rows = {name: json.dumps(training(name).pairs, separators=(",", ":")) for name in self.materials.datasets}
             files[f"{self.spec.data_module}.py"] = _DATA_MODULE.format(names=list(rows), rows=rows).encode()
         return files
+
+    def read(self, name: str, target: str) -> Files:
+        """A file or folder that the spec names, under the name `target`."""
+        if (path := self.materials.path(name)).is_dir():
+            return {f"{target}/{inner}".lstrip("/"): data for inner, data in read_folder(path).items()}
+        return {target: path.read_bytes()}
 
     def with_provided(self, files: Files) -> Files:
         provided = self.provided

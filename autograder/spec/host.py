@@ -112,6 +112,11 @@ def installed() -> Installed:
     return found
 
 
+def built_in() -> Registry:
+    """What the grader has without any plugin."""
+    return _gather({name: plugin for name, plugin in installed().plugins.items() if name.startswith(BUILT_IN)})
+
+
 def registry(folder: Path | None) -> Registry:
     """The installed plugins, and then the assignment's own. Raises GraderError if that one is broken."""
     if not folder or not (path := folder / "plugin.py").is_file():

@@ -1,0 +1,53 @@
+"""What a test draws on, and which of an assignment's files students must not be given."""
+
+import typing
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import msgspec
+
+from ..formats.files import Files
+from ..formats.typed_yaml import meta_of
+from .assignment import Assignment
+
+
+def uses(value: object, what: str, kind: Any = None) -> Iterator[str]:
+    """The `files`, `datasets`, `generators` or `metrics` that a part of a spec names, at any depth."""
+    kind, notes = meta_of(kind)
+    inner = typing.get_args(kind)
+    if isinstance(value, msgspec.Struct):
+        for field in msgspec.structs.fields(value):
+            yield from uses(getattr(value, field.name), what, field.type)
+    elif isinstance(value, str) and what == notes.get("among", "files" if "file" in notes else None):
+        yield value
+    elif typing.get_origin(kind) is list and isinstance(value, list):
+        for item in value:
+            yield from uses(item, what, inner[0])
+    elif typing.get_origin(kind) is dict and isinstance(value, dict):
+        for key, item in value.items():
+            yield from uses(key, what, inner[0])
+            yield from uses(item, what, inner[1])
+    elif typing.get_origin(kind) not in (list, dict):  # a union
+        for option in inner:
+            yield from uses(value, what, option)
+
+
+def secret_files(assignment: Assignment) -> Files:
+    """The reference, the plugin, the spec, held-out rows, and the files of tests that are not visible."""
+    own = ["plugin.py", "spec.yaml", f"reference/{assignment.spec.files[0]}"]
+    names = [name for name in own if (assignment.folder / name).is_file()]
+    public, held = set[str](), set[str]()
+    for data in assignment.materials.datasets.values():
+        (held if data.hold_out else public).update(uses(data.train, "files"))
+        held.update(uses(data.test, "files"))
+    for item in assignment.items.values():
+        if item.test.visibility != "visible":
+            names += uses(item.test.check, "files")
+    names += sorted(held - public)
+    return {inner: data for name in names for inner, data in assignment.read(name, name).items() if data.strip()}
+
+
+def exposed(assignment: Assignment, files: Mapping[str, bytes]) -> list[str]:
+    """A sentence for each of these files that is one of the secret ones, under whatever name."""
+    secrets = {data: name for name, data in secret_files(assignment).items()}
+    return [f"{name} has the same contents as {secrets[data]}" for name, data in files.items() if data in secrets]
