@@ -10,6 +10,8 @@ from ..errors import WallError
 from ..formats.text import printable
 from ..sandbox.wall import Wall
 from ..spec import course, host, seed
+from ..spec.assignment import load
+from ..submission.identify import Identifier
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -47,6 +49,13 @@ class Workspace:
 
     def find(self, assignment: str) -> Path:
         return host.find(assignment, self.known)
+
+    @staticmethod
+    def explain_unidentified(identifier: Identifier) -> None:
+        """The work may be for an assignment whose spec is too broken to say so. If one is, raise its error."""
+        for name, folder in identifier.folders.items():
+            if not identifier.wanted[name]:
+                load(folder, 0)
 
     def seed(self, given: int | None) -> int:
         return seed.course_seed(self.course, notify) if given is None else given

@@ -55,11 +55,21 @@ def digest_path(path: Path) -> str:
 
 
 @functools.cache
-def grader_digest() -> str:
-    """This Python, the grader's code and the installed plugins."""
+def code_digest() -> str:
+    """The grader's code and the installed plugins."""
     sources = sorted(Path(__file__).parents[1].glob("[!_]*/**/*.py"))
     plugins = map(digest_path, host.installed().sources)
-    return digest([VERSION, sys.version, *(path.read_bytes() for path in sources), *plugins])
+    return digest([VERSION, *(path.read_bytes() for path in sources), *plugins])
+
+
+def grader_digest() -> str:
+    return digest([sys.version, code_digest()])
+
+
+def scoring_digest(assignment: Assignment, runs: dict[str, str]) -> str:
+    """All that scoring depends on but the submission. `runs` are the assignment's `run_digests`."""
+    paths = [path for name in sorted(_NOT_INPUTS - {"__pycache__"}) if (path := assignment.folder / name).exists()]
+    return digest([*runs.values(), *(part for path in paths for part in (path.name, digest_path(path)))])
 
 
 def run_digests(assignment: Assignment, confined: bool) -> dict[str, str]:

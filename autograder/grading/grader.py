@@ -29,6 +29,14 @@ class Entry(NamedTuple):
     fresh: bool = False  # run it again even if it is in the cache
 
 
+def ungraded(student: str, assignment: str, seed: int, problem: str = "", error: str = "") -> Result:
+    """The result of work that no assignment could be found, or loaded, for."""
+    stamp = fingerprint(seed)
+    return Result(
+        student=student, assignment=assignment, title=assignment, seed_fingerprint=stamp, problem=problem, error=error
+    )
+
+
 class Grader:
     """Use it in a `with` block. With a `deadline`, in seconds since the epoch, tests not reached by then say so."""
 
@@ -72,7 +80,7 @@ class Grader:
             try:
                 pending.append((entry, self._start(entry, spread)))
             except GraderError as error:
-                yield entry, self._blank(entry, error=str(error))
+                yield entry, self.blank(entry, error=str(error))
             yield from self._finished(pending, room=4 * self.jobs)
         meanwhile()
         yield from self._finished(pending, room=0)
@@ -111,7 +119,8 @@ class Grader:
             if all(running):
                 wait([futures[-1] for futures in running], return_when=FIRST_COMPLETED)
 
-    def _blank(self, entry: Entry, error: str = "") -> Result:
+    def blank(self, entry: Entry, error: str = "") -> Result:
+        """A result without its tests."""
         assignment, submission = entry.assignment, entry.submission
         return Result(
             student=submission.student,
@@ -129,11 +138,12 @@ class Grader:
 
     def _result(self, entry: Entry, run: Run) -> Result:
         assignment, submission = entry.assignment, entry.submission
-        result, seen = self._blank(entry), run.result()
+        result, seen = self.blank(entry), run.result()
         if not submission.files:
             nothing = Observation(failure=Failure("missing", submission.problem or "Nothing was submitted."))
             seen = dict.fromkeys(run.keys, nothing)
         result.tests, result.ran = self._score(assignment, seen, assignment.items), run.ran
+        result.lasting = all(one.lasting for one in (*seen.values(), *self.reference(assignment).result().values()))
         for question in dict.fromkeys(test.question for test in result.tests if test.failed and submission.files):
             try:
                 suspects = self._suspects_for(assignment, question)

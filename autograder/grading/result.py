@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from ..checks.verdict import Verdict, Visibility
 from ..formats.files import Files
+from ..spec.late import Lateness
 
 
 class TestResult(Struct, kw_only=True):
@@ -63,12 +64,21 @@ class Result(Struct, kw_only=True):
     problem: str = ""  # why the submission could not be opened
     error: str = ""  # a grader error that kept all tests from running
     notes: list[str] = []  # for the student
+    remarks: list[str] = []  # for staff
     files: Files = {}
     attachments: Files = {}  # what staff need for marking
     reference_files: Files = {}
     confined: bool = True
     ran: int = 0  # tests for which the student's code ran, not being in the cache
+    lasting: bool = True  # False if something happened that might not happen again
     extra: dict[str, Any] = {}  # goes into `extra_data`
+
+    def charge(self, late: Lateness) -> None:
+        """Take off what lateness costs. Where it costs nothing, the student is still told of it."""
+        if late.penalty:
+            self.adjustments.append(Adjustment(-late.penalty, late.reason))
+        elif late.reason:
+            self.notes.append(late.reason)
 
     @property
     def score(self) -> Fraction:
@@ -96,4 +106,4 @@ class Result(Struct, kw_only=True):
     @property
     def flags(self) -> list[str]:
         found = [f"{self.questions[t.question]}, {t.name}: {flag}" for t in self.tests for flag in t.verdict.flags]
-        return [self.problem, *found] if self.problem else found
+        return [*filter(None, [self.problem]), *self.remarks, *found]

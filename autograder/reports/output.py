@@ -24,12 +24,22 @@ REPORTERS: dict[str, Reporter] = {
     "staff.html": staff_page,
     "results.json": results_json,
 }
+# What `class` writes beside the students' folders.
+GRADEBOOK, PAGE, MARKS, OUTBOX, ANSWERS, UPLOAD = OURS = (
+    "gradebook.csv",
+    "class.html",
+    "marks",
+    "outbox",
+    "answers.csv",
+    "upload",
+)
+_LEFT_OVER = re.compile(r"submitted-.*|\..*\.partial")
 
 
 def folder_name(student: str) -> str:
     """A student's id as the name of a folder. Ids that differ never share one."""
     safe = re.sub(r'^\.|[\\/:*?"<>|\x00-\x1f\x7f\ud800-\udfff]|[. ]$', "_", student)[:60]
-    return safe if safe == student and student else f"{safe}-{digest([student])[:8]}"
+    return safe if safe == student and student.lower() not in ("", *OURS) else f"{safe}-{digest([student])[:8]}"
 
 
 class Output:
@@ -49,16 +59,30 @@ class Output:
         return self.folder / folder_name(student) / assignment
 
     def write(self, result: Result, reporters: Mapping[str, Reporter] = REPORTERS) -> Result:
-        """Write every report. Returns the result, with a grader error in it if a reporter or template failed."""
+        result, files = self.render(result, reporters)
+        self.save(result, files)
+        return result
+
+    def render(self, result: Result, reporters: Mapping[str, Reporter]) -> tuple[Result, dict[str, str | bytes]]:
+        """The result, with a grader error in it if a reporter or template failed, and every file to write."""
         try:
             files = {name: reporter(Report(result, self.course)) for name, reporter in reporters.items()}
         except Exception as error:
             result = replace(result, error=f"A report could not be made. {describe(error)}")
             plain = Report(result, self.course._replace(folder=bundled("templates").parent))
             files = {name: reporter(plain) for name, reporter in REPORTERS.items()}
-        files |= {attachment_name(name): data for name, data in result.attachments.items()}
-        place = str(self.place(result.student, result.assignment))
-        os.makedirs(place, exist_ok=True)
-        for name in sorted(files, key=lambda name: name == "results.json"):  # once it is there, so is the rest
-            write_atomic(os.path.join(place, name), files[name])
-        return result
+        return result, files | {attachment_name(name): data for name, data in result.attachments.items()}
+
+    def save(self, result: Result, files: Mapping[str, str | bytes]) -> None:
+        place = os.path.join(self.folder, folder_name(result.student), result.assignment)
+        try:
+            try:
+                os.makedirs(place)
+            except FileExistsError:
+                for name in os.listdir(place):  # an earlier attempt's files, and those of a run that was killed
+                    if name not in files and _LEFT_OVER.fullmatch(name):
+                        os.unlink(os.path.join(place, name))
+            for name in sorted(files, key=lambda name: name == "results.json"):  # once it is there, so is the rest
+                write_atomic(os.path.join(place, name), files[name])
+        except OSError as error:
+            raise UsageError(f"Results cannot be written to {place}: {error.strerror}.") from None

@@ -18,6 +18,7 @@ class Policy(LatePolicy, kw_only=True):
 
     published: Annotated[bool, Meta(description="Whether grades are out")] = False
     show_reference: Annotated[bool, Meta(description="Whether reports then show the reference's source")] = False
+    lms_column: Annotated[str | None, Meta(description="Its name in the learning platform's gradebook")] = None
 
 
 class Settings(Struct, kw_only=True, forbid_unknown_fields=True):

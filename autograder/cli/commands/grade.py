@@ -7,14 +7,12 @@ from pathlib import Path
 import click
 
 from ...errors import GraderError
-from ...grading.grader import Entry, Grader
-from ...grading.result import Result
+from ...grading.grader import Entry, Grader, ungraded
 from ...reports.output import Output
 from ...reports.pages import terminal
 from ...reports.render import environment
 from ...reports.view import Report
-from ...spec.assignment import load, submitted_files
-from ...spec.seed import fingerprint
+from ...spec.assignment import load
 from ...submission.collect import collect
 from ...submission.identify import UNIDENTIFIED, Identifier
 from ..common import Workspace, confine_if_possible, grading_options, notify
@@ -38,24 +36,16 @@ def command(
     identifier = Identifier(workspace.known, workspace.find(assignment) if assignment else None)
     student = identifier.student_of(submission)
     found = identifier.identify(student, submission.absolute().name, lambda: collect(submission))
-    if not found.submissions:  # the work may be for an assignment whose spec is too broken to say so
-        for folder in identifier.folders.values():
-            if not submitted_files(folder):
-                load(folder, 0)
+    if not found.submissions:
+        workspace.explain_unidentified(identifier)
     seed = workspace.seed(seed)
 
-    def ungraded(name: str, problem: str = "", error: str = "") -> Result:
-        stamp = fingerprint(seed)
-        return Result(
-            student=student, assignment=name, title=name, seed_fingerprint=stamp, problem=problem, error=error
-        )
-
-    entries, others = [], [ungraded(UNIDENTIFIED, found.problem)] if found.problem else []
+    entries, others = [], [ungraded(student, UNIDENTIFIED, seed, found.problem)] if found.problem else []
     for folder, work in found.submissions.items():
         try:
             entries.append(Entry(load(folder, seed), work))
         except GraderError as error:
-            others.append(ungraded(folder.name, error=str(error)))
+            others.append(ungraded(student, folder.name, seed, error=str(error)))
 
     out = Output(output, seed, workspace.course)
     confined = confine_if_possible(*found.submissions) if own_code else not unconfined

@@ -1,0 +1,1 @@
+"""A whole class: from a learning platform's download to the gradebook."""
