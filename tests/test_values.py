@@ -22,6 +22,9 @@ ATOMS = [
 UNHASHABLE = [
     *(bytearray(b"a"), numpy.eye(3)[:, :2].T, numpy.zeros((0, 2)), numpy.array(5), numpy.array(["a", "bc"])),
     numpy.array([[1, "a"]], dtype=object),
+    [((n, 0.5), {"x": n} if n % 3 else {}) for n in range(20)],
+    [(1,) * (n % 3) for n in range(20)],
+    [()] * 20,
 ]
 
 

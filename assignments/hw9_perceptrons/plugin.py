@@ -11,7 +11,7 @@ from autograder import Case, hookimpl
 Vector = dict[Any, int]
 Examples = list[tuple[Vector, Any]]
 
-NAMES = {
+NAMES: dict[str, list[Any]] = {
     "plain": ["x1", "x2", "x3", "x4"],
     "any": ["petal width", 7, ("pixel", 3), "x10"],
 }
@@ -74,7 +74,8 @@ def problems(
     made = 0
     while made < count:
         used = NAMES[names][: 2 + made * 3 // count]
-        classes = LABELS[labels][made % len(LABELS[labels])][: 3 + (made % 8 == 7)] if labels else [True, False]
+        kinds = LABELS[labels] if labels else [[True, False]]
+        classes = kinds[made % len(kinds)][: 3 + (made % 8 == 7)]
         answers = classes + rng.choices(classes, k=made)
         sizes = [len(used) if at < len(classes) else rng.randint(1, len(used)) for at in range(len(answers))]
         train = [(vector(rng, used, size), answer) for size, answer in zip(sizes, answers, strict=True)]

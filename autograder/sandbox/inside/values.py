@@ -9,6 +9,7 @@ import math
 from binascii import a2b_base64, b2a_base64
 from collections import Counter
 from collections.abc import Callable
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 MAX_BYTES = 64 << 20
@@ -120,6 +121,19 @@ class _Packer:
             return items
         return [self.pack(item, depth) for item in items]
 
+    def table(self, rows: list[Any], depth: int) -> object:
+        """A long list of tuples or of dicts as a few flat lists, which are many times quicker to pass."""
+        if len(rows) < 16 or type(rows[0]) not in (tuple, dict) or len(set(map(type, rows))) > 1:
+            return None
+        sizes = list(map(len, rows))
+        _check_count(self.items + sum(sizes))
+        if type(rows[0]) is dict:
+            flat = (sizes, chain.from_iterable(rows), chain.from_iterable(map(dict.values, rows)))
+            return {"dicts": self.each(map(list, flat), depth)}
+        if len(set(sizes)) == 1 and sizes[0]:
+            return {"columns": self.each(map(list, zip(*rows, strict=True)), depth)}
+        return None
+
     def pack(self, value: Any, depth: int) -> object:
         kind = type(value)
         if kind in _BARE:
@@ -127,7 +141,7 @@ class _Packer:
         if kind is int:
             return value if -_BIG < value < _BIG else {"int": hex(value)}
         if kind is list:
-            return self.each(value, depth)
+            return self.table(value, depth) or self.each(value, depth)
         if kind is dict:
             return {"dict": [self.each(value, depth), self.each(value.values(), depth)]}
         if kind in (tuple, set, frozenset):
@@ -190,10 +204,18 @@ def _unpack(node: Any, depth: int, resolve: Callable[[Any], object] | None) -> A
     items = _unpack(_list(body), depth, resolve)
     if tag in _SEQUENCES:
         return _SEQUENCES[tag](items if tag == "tuple" else _spread(items))
+    if tag == "columns":
+        return list(zip(*map(_list, items), strict=True))
+    if tag == "dicts":
+        sizes, keys, values = map(_list, items)
+        if min(sizes) < 0 or sum(sizes) != len(keys):
+            raise TypeError
+        spans = pairwise(accumulate(sizes, initial=0))
+        return [dict(zip(_spread(keys[start:end]), values[start:end], strict=True)) for start, end in spans]
     return _build(tag, items)
 
 
-def _list(node: object) -> list[object]:
+def _list(node: object) -> list[Any]:
     if type(node) is not list:
         raise TypeError
     return node
