@@ -43,6 +43,7 @@ class DataSpec(Struct, kw_only=True, forbid_unknown_fields=True):
     train: Source | None = None
     test: Source | None = None
     hold_out: Annotated[float, Meta(gt=0, lt=1, description="The share of `train` to test on instead")] | None = None
+    public: Annotated[float, Meta(gt=0, lt=1, description="The share of test rows in the public part")] = 0.5
     generator: _Generator | None = None
     options: dict[str, Any] = {}
     scalar: Annotated[bool, Meta(description="Give the only feature as a number, not a tuple of one")] = False
@@ -121,6 +122,13 @@ def load_dataset(name: str, spec: DataSpec, supplier: Supplier) -> Dataset:
         raise GraderError(f"the data set {name} has {widths[0]} features in its training rows, but {wanted}")
     train.scalar = test.scalar = spec.scalar
     return Dataset(train, test)
+
+
+def public_positions(order: list[int], labels: list[Any], share: float) -> set[int]:
+    """That share of the shuffled positions, and so far as can be the same share of each label's."""
+    ranked = sorted(order, key=lambda at: (isinstance(labels[at], str), labels[at]))
+    size = min(max(round(len(order) * share), 1), len(order) - 1)
+    return {ranked[(2 * at + 1) * len(order) // (2 * size)] for at in range(size)}
 
 
 def _rows(source: Source, purpose: str, supplier: Supplier) -> Rows:

@@ -6,17 +6,21 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
+from .intervals import Interval, wilson
+
 
 class Metric(NamedTuple):
     """`compute(truth, predicted)` is given two lists of one length.
 
     `takes` says of what: finite `numbers`, `labels`, or `binary` flags that are True for the positive label.
+    `interval` is given the same, and returns a 95% interval. Without it, competitions use a bootstrap.
     """
 
     title: str
     compute: Callable[[Sequence[Any], Sequence[Any]], Fraction | float]
     higher_is_better: bool = True
     takes: Literal["numbers", "labels", "binary"] = "numbers"
+    interval: Callable[[Sequence[Any], Sequence[Any]], Interval] | None = None
 
 
 Ratio = Callable[[int, int, int], tuple[int, int]]  # of a label's hits, true rows and predicted rows
@@ -39,8 +43,21 @@ def _mean(ratio: Ratio, only: list[bool], truth: Sequence[Any], predicted: Seque
     return sum((Fraction(top, bottom) for top, bottom in parts if bottom), Fraction()) / len(parts)
 
 
-METRICS = {"accuracy": Metric("Accuracy", accuracy, takes="labels")}
+def _accuracy_interval(truth: Sequence[Any], predicted: Sequence[Any]) -> Interval:
+    return wilson(int(accuracy(truth, predicted) * len(truth)), len(truth))
+
+
+def _binary_interval(name: str, truth: Sequence[bool], predicted: Sequence[bool]) -> Interval:
+    hits, true, said = sum(a and b for a, b in zip(truth, predicted, strict=True)), sum(truth), sum(predicted)
+    if name != "f1":
+        return wilson(*_RATIOS[name](hits, true, said))
+    # F1 is 2p / (1 + p), where p is the share of hits among the rows that either side calls positive.
+    low, high = wilson(hits, true + said - hits)
+    return 2 * low / (1 + low), 2 * high / (1 + high)
+
+
+METRICS = {"accuracy": Metric("Accuracy", accuracy, True, "labels", _accuracy_interval)}
 for _name, _ratio in _RATIOS.items():
     _title = _name.capitalize()
-    METRICS[_name] = Metric(_title, partial(_mean, _ratio, [True]), takes="binary")
+    METRICS[_name] = Metric(_title, partial(_mean, _ratio, [True]), True, "binary", partial(_binary_interval, _name))
     METRICS[f"macro_{_name}"] = Metric(f"{_title} (macro)", partial(_mean, _ratio, []), takes="labels")

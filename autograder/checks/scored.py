@@ -43,7 +43,7 @@ class Scored(Check, kw_only=True):
     mean of the metrics themselves.
     """
 
-    scoring_fields = ("metrics", "credit", "positive")
+    scoring_fields: ClassVar[tuple[str, ...]] = ("metrics", "credit", "positive")
     held_out = True
 
     metrics: Annotated[dict[MetricName, Threshold], Meta(min_length=1)]
@@ -54,11 +54,13 @@ class Scored(Check, kw_only=True):
         if not any(goal.threshold is not None and goal.weight for goal in self.metrics.values()):
             raise ValueError("at least one metric needs a threshold and a weight above 0")
 
+    def sides(self, metric: Metric, *sides: Sequence[Any]) -> list[Sequence[Any]]:
+        """True and predicted labels in the form that the metric takes."""
+        positive = cell_value(self.positive)
+        return [[label == positive for label in side] if metric.takes == "binary" else side for side in sides]
+
     def measure(self, metric: Metric, truth: Sequence[Any], predicted: Sequence[Any]) -> Fraction:
-        if metric.takes == "binary":
-            positive = cell_value(self.positive)
-            truth, predicted = ([label == positive for label in side] for side in (truth, predicted))
-        value = metric.compute(truth, predicted)
+        value = metric.compute(*self.sides(metric, truth, predicted))
         if not math.isfinite(value):
             raise ArithmeticError(f"{metric.title} is not defined for these predictions")
         return value if isinstance(value, Fraction) else Fraction(repr(float(value)))

@@ -1,0 +1,105 @@
+"""The competition's data, and the layouts that show which rules an entry keeps."""
+
+import itertools
+import math
+from random import Random
+
+Point = list[float]
+Rows = list[tuple[Point, int]]
+
+COLUMNS, LABELS = 5, range(11)
+ISLANDS, ISLAND_SIZE = 16, 64
+
+
+def clusters(rng: Random, train: int, test: int) -> tuple[Rows, Rows]:
+    """A Gaussian cloud for each label. The clouds touch, so that no entry is perfect, but never merge."""
+    centres = [[rng.uniform(-3, 3) for _ in range(COLUMNS)]]
+    while len(centres) < len(LABELS):
+        anchor, step = rng.choice(centres), _direction(rng, rng.uniform(5.1, 5.5))
+        centre = [a + b for a, b in zip(anchor, step, strict=True)]
+        if all(math.dist(centre, other) >= 5.1 for other in centres):
+            centres.append(centre)
+    rng.shuffle(centres)
+    spreads = [[rng.uniform(0.85, 1.1) for _ in range(COLUMNS)] for _ in LABELS]
+
+    def rows(count: int) -> Rows:
+        labels = rng.sample([at % len(LABELS) for at in range(count)], count)
+        return [([round(x, 4) for x in map(rng.gauss, centres[label], spreads[label])], label) for label in labels]
+
+    return rows(train), rows(test)
+
+
+def noise(rng: Random, train: int, test: int) -> tuple[Rows, Rows]:
+    """Random labels, so that each k gives other predictions. A test row has its nearest neighbour's label."""
+    points = [[round(rng.uniform(-5, 5), 4) for _ in range(COLUMNS)] for _ in range(train + test)]
+    rows = [(point, rng.randint(1, 4)) for point in points[:train]]
+    return rows, [(query, min(rows, key=lambda row: math.dist(row[0], query))[1]) for query in points[train:]]
+
+
+def vote_ties(rng: Random) -> tuple[Rows, Rows]:
+    return _lines(rng, mirrored=False)
+
+
+def distance_ties(rng: Random) -> tuple[Rows, Rows]:
+    return _lines(rng, mirrored=True)
+
+
+def _lines(rng: Random, mirrored: bool) -> tuple[Rows, Rows]:
+    """Far-apart islands with one query each, whose answer is A for every k up to the island's size.
+
+    Outward from the query, the labels run A B A B…, which ties at every even k, or A B C A B A B…, which ties
+    at every odd k. They lie on a line, so that any measure of distance puts them in one order, and at multiples
+    of 1/16, so that mirrored points are equally far in any arithmetic.
+    """
+    train: Rows = []
+    test: Rows = []
+    for at, centre in enumerate(_centres(rng)):
+        backward, three_way, high = at % 2, at // 2 % 2, at // 4 % 2 and not mirrored
+        a, b, c = sorted(rng.sample(LABELS, 3), reverse=bool(high))
+        labels = ([a, b, c] * three_way + [a, b] * ISLAND_SIZE)[:ISLAND_SIZE]
+        steps = [-2 if mirrored else -1] + [step * rng.choice((-1, 1)) for step in range(3, ISLAND_SIZE + 1)]
+        steps.insert(1, 2)
+        line = [rng.choice((-1, 1)) / 16 for _ in range(COLUMNS)]
+        points = [[x + step * unit for x, unit in zip(centre, line, strict=True)] for step in steps]
+        island = list(zip(points, labels, strict=True))
+        train += island[::-1] if backward else island
+        test.append((centre, a))
+    return _interleaved(train), test
+
+
+def directions(rng: Random) -> tuple[Rows, Rows]:
+    """Islands of two tight groups, of which the one that is a little nearer to the query has the answer.
+
+    In turn, the nearer group lies on a diagonal and the other along a column; the other way round; and each
+    along a column of its own. The first column is the widest, so rescaling the columns changes the answers too.
+    """
+    train: Rows = []
+    test: Rows = []
+    for at, centre in enumerate(_centres(rng)):
+        centre[0] *= 2
+        diagonal = [rng.choice((-1, 1)) / math.sqrt(COLUMNS) for _ in range(COLUMNS)]
+        first, other = ([float(n == column) for n in range(COLUMNS)] for column in (0, 1 + at // 3 % (COLUMNS - 1)))
+        lines = [(diagonal, other), (other, diagonal), (other, first)][at % 3]
+        labels = rng.sample(LABELS, 2)
+        for line, label, reach, size in zip(lines, labels, (3.6, 4.0), (1, -1), strict=True):
+            for step in range(ISLAND_SIZE // 2 + size):
+                point = [round(x + (reach + step / 250) * unit, 4) for x, unit in zip(centre, line, strict=True)]
+                train.append((point, label))
+        test.append((centre, labels[0]))
+    return rng.sample(train, len(train)), test
+
+
+def _centres(rng: Random) -> list[Point]:
+    """Corners of a cube, with as many on one side of each column as on the other."""
+    corners = [corner for corner in itertools.product((-16.0, 16.0), repeat=COLUMNS) if math.prod(corner) > 0]
+    return list(map(list, rng.sample(corners, ISLANDS)))
+
+
+def _interleaved(rows: Rows) -> Rows:
+    """Each island keeps its order, and an entry that sets its last rows aside loses no island."""
+    return [row for start in range(ISLAND_SIZE) for row in rows[start::ISLAND_SIZE]]
+
+
+def _direction(rng: Random, length: float) -> Point:
+    step = [rng.gauss(0, 1) for _ in range(COLUMNS)]
+    return [x * length / math.hypot(*step) for x in step]

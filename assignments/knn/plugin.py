@@ -1,0 +1,181 @@
+"""The handout's rules for KNN. Each check holds whatever k the entry uses."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from autograder import Check, Context, Verdict, hookimpl
+from autograder.checks.base import DataName
+from autograder.checks.data import Dataset, Rows
+from autograder.checks.probe import Probe
+from autograder.checks.verdict import Chart, Observation
+
+from . import generate
+
+Array = Any
+PLOTTED_K, PLOTTED_ROWS = 25, 500
+
+
+class Neighbours:
+    """What the handout's classifier does with each query, for every k at once."""
+
+    def __init__(self, train: Rows, queries: Rows, skip_own: bool = False, most: int | None = None) -> None:
+        points = np.array(train.features, float)
+        self.classes, codes = np.unique(train.labels, return_inverse=True)
+        orders, distances = [], []
+        for at, query in enumerate(np.array(queries.features, float)):
+            far = np.linalg.norm(points - query, axis=1)
+            order = np.lexsort((codes, far))
+            orders.append((order[order != at] if skip_own else order)[:most])
+            distances.append(far[orders[-1]])
+        self.codes, self.distances = codes[np.array(orders)], np.array(distances)  # by query, nearest first
+        self.ballots = self.codes[:, :, None] == np.arange(len(self.classes))
+        votes = self.ballots.cumsum(axis=1, dtype=np.int32)
+        self.leading = votes == votes.max(axis=2, keepdims=True)  # by query, k - 1 and class
+        nearest = self.ballots.argmax(axis=1)[:, None, :]
+        self.answers = self.classes[np.where(self.leading, nearest, len(points)).argmin(axis=2)]
+
+    def exact(self, predicted: list[Any]) -> list[int]:
+        """Each k that gives these predictions."""
+        return _ks(self.answers == np.array(predicted)[:, None])
+
+    def ties_aside(self, predicted: list[Any]) -> list[int]:
+        """Each k that gives them under some rule for tied votes."""
+        return _ks(self.leading[np.arange(len(predicted)), :, np.searchsorted(self.classes, predicted)])
+
+    def weighted(self, predicted: list[Any], power: int) -> list[int]:
+        """Each k that gives them if a vote counts for less with its distance."""
+        votes = (self.ballots / self.distances[:, :, None] ** power).cumsum(axis=1)
+        return _ks(self.classes[votes.argmax(axis=2)] == np.array(predicted)[:, None])
+
+
+def _ks(fits: Array) -> list[int]:
+    return [int(at) + 1 for at in np.flatnonzero(fits.all(axis=0))]
+
+
+class Rule(Probe, kw_only=True):
+    def neighbours(self, context: Context) -> Neighbours:
+        materials = context.materials
+        return materials.once(("neighbours", self.data), lambda: Neighbours(*materials.dataset(self.data)))
+
+
+class Ties(Rule, kw_only=True):
+    """Islands on which every k meets a tie. See `generate._lines` for the order of their kinds."""
+
+    def explain(self, labels: list[Any]) -> str:
+        raise NotImplementedError
+
+    def examine(self, predicted: list[Any], rows: Dataset, context: Context) -> Verdict:
+        verdict, near = super().examine(predicted, rows, context), self.neighbours(context)
+        if not verdict.wrong or near.exact(predicted):  # a k beyond the islands' size has other answers
+            return Verdict("passed")
+        first = min(verdict.wrong)
+        labels = near.classes[near.codes[first, :8]].tolist()
+        verdict.message = self.explain(labels)
+        verdict.given += f"\nIts neighbours' labels, nearest first: {', '.join(map(str, labels))}, …"
+        # Which islands tie depends on k. So known mistakes are matched by the kinds of island that go wrong:
+        # by their order in the file and whether the answer is the lowest label.
+        kinds: dict[int, dict[int, list[bool]]] = {}
+        for at, answer in enumerate(rows.test.labels):
+            lowest = answer < near.classes[near.codes[at, 1]]
+            kinds.setdefault(at % 2 + 2 * int(lowest), {}).setdefault(at // 2 % 2, []).append(at in verdict.wrong)
+        verdict.wrong = {
+            kind: "always" if any(map(all, runs.values())) else "sometimes" if any(map(any, runs.values())) else "never"
+            for kind, runs in kinds.items()
+        }
+        return verdict
+
+
+class VoteTies(Ties, kw_only=True):
+    key = "vote_ties"
+
+    def explain(self, labels: list[Any]) -> str:
+        return "When labels tie for the most votes, the one with the nearest neighbour must win. Yours chose another."
+
+
+class DistanceTies(Ties, kw_only=True):
+    key = "distance_ties"
+
+    def explain(self, labels: list[Any]) -> str:
+        return (
+            f"Of two equally near neighbours, the lower label must win. Here the nearest two have the labels"
+            f" {labels[0]} and {labels[1]}, and no label has more votes than {labels[0]}, but yours chose another."
+        )
+
+
+class Euclidean(Rule, kw_only=True):
+    key = "euclidean"
+
+    def examine(self, predicted: list[Any], rows: Dataset, context: Context) -> Verdict:
+        verdict = super().examine(predicted, rows, context)
+        if not verdict.wrong or self.neighbours(context).ties_aside(predicted):
+            return Verdict("passed")
+        verdict.message = (
+            f"For {len(verdict.wrong)} of {len(predicted)} test rows, your label is not that of the group of"
+            " training rows that is nearest in Euclidean distance."
+        )
+        verdict.wrong = dict.fromkeys(verdict.wrong, "farther")
+        return verdict
+
+
+class FindsK(Rule, kw_only=True):
+    """Looks for the k that explains every prediction on random labels, and plots accuracy against k for staff."""
+
+    key = "finds_k"
+
+    plot: DataName
+
+    def prepare(self, context: Context) -> None:
+        super().prepare(context)
+        context.materials.dataset(self.plot)
+
+    def judge(self, seen: Observation, reference: Any, context: Context) -> Verdict:
+        verdict = Verdict.of(seen.failure) if seen.failure else self.score(seen.value, reference, context)
+        verdict.charts = verdict.charts or [self.chart(None, context)]
+        return verdict
+
+    def examine(self, predicted: list[Any], rows: Dataset, context: Context) -> Verdict:
+        near = self.neighbours(context)
+        if ks := near.exact(predicted) or near.ties_aside(predicted):
+            message = f"All {len(predicted)} predictions are those of a vote with k = {' or '.join(map(str, ks[:2]))}."
+            return Verdict("passed", message, charts=[self.chart(ks[0], context)])
+        if ks := near.weighted(predicted, 1) or near.weighted(predicted, 2):
+            message = f"Your {ks[0]} nearest neighbours' votes are weighted by distance. Each must count the same."
+            return Verdict("wrong", message, wrong=dict.fromkeys(range(3), "weighted"))
+        message = (
+            "No k gives all of your predictions, so this check settles nothing. Another distance would"
+            " cause that, and so would training on only some of the rows."
+        )
+        return Verdict("unsettled", message)
+
+    def chart(self, k: int | None, context: Context) -> Chart:
+        most = max(PLOTTED_K, k or 0)
+
+        def accuracies() -> list[float]:
+            train = context.materials.dataset(self.plot).train
+            queries = train.take(range(min(len(train.labels), PLOTTED_ROWS)))
+            answers = Neighbours(train, queries, skip_own=True, most=most).answers
+            return list((answers == np.array(queries.labels)[:, None]).mean(axis=0).tolist())
+
+        scores = context.materials.once(("accuracy by k", self.plot, most), accuracies)
+        found = f"The entry was found to use k = {k}." if k else "The entry's k was not found."
+        return Chart(
+            title="Accuracy against k",
+            x_label="k",
+            y_label="Accuracy",
+            points=[(at, score) for at, score in enumerate(scores, 1) if at <= PLOTTED_K or at == k],
+            mark=k,
+            note=f"Leave-one-out accuracy on the training data. {found}",
+        )
+
+
+@hookimpl
+def autograder_checks() -> list[type[Check]]:
+    return [VoteTies, DistanceTies, Euclidean, FindsK]
+
+
+@hookimpl
+def autograder_generators() -> dict[str, Callable[..., Any]]:
+    names = ("clusters", "noise", "vote_ties", "distance_ties", "directions")
+    return {name: getattr(generate, name) for name in names}

@@ -1,0 +1,122 @@
+"""The handout's rule for the voted perceptron: that it votes. The check holds whatever T the entry uses."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from autograder import Check, Context, Verdict, hookimpl
+from autograder.checks.data import Dataset
+from autograder.checks.probe import Probe
+
+from . import generate
+
+Array = Any
+MOST_PASSES = 200
+FAULTS = {
+    "last": "Your predictions are those of the last weight vector alone. Every vector must vote.",
+    "averaged": "Your predictions are an averaged perceptron's. A vector must vote with the sign of its score.",
+    "unweighted": "Every weight vector has one vote in your predictions. Each must have as many as its count.",
+}
+
+
+def replay(rows: Array, signs: Array, queries: Array) -> Iterator[tuple[str, int, Array]]:
+    """After each pass of the handout's algorithm, the scores under each way of predicting."""
+    weights, count = np.zeros(rows.shape[1]), 0
+    voted, averaged, unweighted, last = np.zeros((4, len(queries)))
+    for passes in range(1, MOST_PASSES + 1):
+        for row in rows * signs[:, None]:
+            if weights @ row <= 0:
+                voted, averaged = voted + count * np.sign(last), averaged + count * last
+                weights, count = weights + row, 0
+                last = queries @ weights
+                unweighted = unweighted + np.sign(last)
+            count += 1
+        for kept in (1, 0):  # many entries leave the final vector out
+            yield "voted", passes, voted + kept * count * np.sign(last)
+            yield "averaged", passes, averaged + kept * count * last
+            yield "unweighted", passes, unweighted - (1 - kept) * np.sign(last)
+        yield "last", passes, last
+
+
+def separable(points: Array, signs: Array) -> bool:
+    """Whether one hyperplane has each point on the side of its sign.
+
+    It has unless the origin lies in the convex hull of the signed points, which non-negative least squares
+    (Lawson and Hanson's method) decides.
+    """
+    signed = with_bias(points / np.abs(points).max()) * signs[:, None]
+    matrix, target = with_bias(signed).T, np.eye(signed.shape[1] + 1)[-1]
+    shares = np.zeros(len(signed))
+    for _ in range(len(signed)):
+        gains = matrix.T @ (target - matrix @ shares)
+        if gains.max() < 1e-13:
+            break
+        used = shares > 0
+        used[gains.argmax()] = True
+        while True:
+            best = np.zeros(len(signed))
+            best[used] = np.linalg.lstsq(matrix[:, used], target, rcond=None)[0]
+            if not (blocked := best < 0).any():
+                break
+            shares += (shares[blocked] / (shares - best)[blocked]).min() * (best - shares)
+            used &= shares > 1e-15
+        shares = best
+    return bool((signed @ (signed.T @ shares) > 1e-14).all())  # the hyperplane itself, so an accusation has its proof
+
+
+def with_bias(points: Array) -> Array:
+    return np.column_stack([points, np.ones(len(points))])
+
+
+class Replays:
+    """What the algorithm, and each known departure from it, predicts for every T, with and without a bias."""
+
+    def __init__(self, data: Dataset) -> None:
+        rows, queries = np.array(data.train.features, float), np.array(data.test.features, float)
+        used = rows.any(axis=0)
+        rows, self.queries = rows[:, used], queries[:, used]
+        signs = np.where(np.array(data.train.labels) > 0, 1, -1)
+        runs = [*replay(rows, signs, self.queries), *replay(with_bias(rows), signs, with_bias(self.queries))]
+        self.ways = np.array([way for way, _, _ in runs])
+        self.signs = np.sign([scores for _, _, scores in runs]).astype(np.int8)
+
+    def agreement(self, way: str, signs: Array) -> float:
+        """The largest share of predictions that a run explains. A score of 0 may go either way."""
+        return float((self.signs[self.ways == way] != -signs).mean(axis=1).max())
+
+
+class Votes(Probe, kw_only=True):
+    key = "votes"
+
+    def examine(self, predicted: list[Any], rows: Dataset, context: Context) -> Verdict:
+        replays = context.materials.once(("replays", self.data), lambda: Replays(rows))
+        signs = np.where(np.array(predicted) > 0, 1, -1)
+        if len(set(predicted)) == 1:
+            return breach(f"always {predicted[0]}", f"Your entry predicts {predicted[0]} for every row.")
+        if (agreement := replays.agreement("voted", signs)) == 1:
+            return Verdict("passed", f"All {len(signs)} predictions are those of the handout's algorithm.")
+        for way, message in FAULTS.items():
+            if replays.agreement(way, signs) == 1:
+                return breach(way, message)
+        if separable(replays.queries, signs):
+            return breach("linear", "One weight vector gives all of your predictions, on data where a vote would not.")
+        if agreement >= 0.7:
+            return Verdict("passed", "Your predictions are like those of a vote, and no one weight vector gives them.")
+        message = "Your predictions are like neither a vote nor one weight vector, so this check settles nothing."
+        return Verdict("unsettled", message)
+
+
+def breach(way: str, message: str) -> Verdict:
+    """Known mistakes are matched by the way of predicting, since the predictions themselves depend on T."""
+    return Verdict("wrong", message, wrong={0: way})
+
+
+@hookimpl
+def autograder_checks() -> list[type[Check]]:
+    return [Votes]
+
+
+@hookimpl
+def autograder_generators() -> dict[str, Callable[..., Any]]:
+    return {"documents": generate.documents, "conflicts": generate.conflicts}
