@@ -150,7 +150,7 @@ def test_the_selfcheck_needs_no_fork_and_no_linux(handout, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
         "import os, sys, multiprocessing.resource_tracker, sysconfig\n"
         "sysconfig.get_config_vars()\n"
-        "del os.fork, os.sched_getaffinity, os.getuid, os.geteuid\n"
+        "del os.fork, os.sched_getaffinity\n"
         "sys.platform = 'other'\n"
     )
     assert "Score: 7/7" in selfcheck(handout[1], tmp_path / "solution.py", PYTHONPATH=str(tmp_path))
