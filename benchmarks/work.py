@@ -71,7 +71,8 @@ def exercise(tests: int) -> dict[str, str]:
         checks += f'@check50.check()\ndef t{n}():\n    """t{n}"""\n'
         checks += f"""    check50.run(sys.executable + " -c '{code}'").stdout("{printed}\\n", regex=False)\n"""
         suite = {"type": "doctest", "cases": [{"code": examples[n]["example"], "hidden": False}]}
-        otter[f"otter/tests/t{n}.py"] = f"OK_FORMAT = True\ntest = {dict(name=f't{n}', points=size, suites=[suite])}\n"
+        test = {"name": f"t{n}", "points": size, "suites": [suite]}
+        otter[f"otter/tests/t{n}.py"] = f"OK_FORMAT = True\ntest = {test}\n"
     return {
         "assignments/sums/spec.yaml": json.dumps(spec),
         "assignments/sums/reference/solution.py": SOLUTION.format(student="reference", larger="max"),
