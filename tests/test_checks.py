@@ -67,6 +67,13 @@ def test_transcripts(course):
     assert {text: graded.outcomes[f"t{at}"] == "passed" for at, text in enumerate(TRANSCRIPTS)} == TRANSCRIPTS
 
 
+def test_a_literal_may_be_printed_where_the_reference_prints_it(course):
+    course.assignment(
+        spec([{"name": "t", "example": ">>> f()\n[1]"}]), {"reference/solution.py": "def f(): print([1])"}
+    )
+    assert [course.grade(f"def f(): print([{n}])").score for n in (1, 2)] == [1, 0]
+
+
 def test_options_of_an_example(course):
     raises = ">>> fail()\nValueError: bad input"
     course.assignment(

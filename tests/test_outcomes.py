@@ -114,6 +114,12 @@ def test_the_whole_submission_is_importable_and_provided_files_win(course):
     assert course.grade(work).score == 1
 
 
+def test_streams_can_be_rewrapped_and_closed(course):
+    course.assignment(ADD)
+    source = "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)\nsys.stderr.close()\nadd = int.__add__"
+    assert course.grade(source).score == 1
+
+
 def test_chance_and_mutation_change_no_score(course):
     course.assignment(
         """

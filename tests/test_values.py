@@ -25,6 +25,7 @@ UNHASHABLE = [
     [((n, 0.5), {"x": n} if n % 3 else {}) for n in range(20)],
     [(1,) * (n % 3) for n in range(20)],
     [()] * 20,
+    [0.1, -0.0, float("nan"), float("inf")] * 5,
 ]
 
 

@@ -246,7 +246,7 @@ questions:
         points: 2
         written:
           variable: feedback_question_2
-          # The second and third are in older copies of the starter.
+          # The second and third are in the original course's starter.
           placeholder: &placeholder
             - Type your response here.
             - Your response may span multiple lines.

@@ -1,9 +1,12 @@
 """Comparing values that have crossed the wall, and saying how they differ."""
 
 import cmath
+import operator
 import os
 import re
 import reprlib
+from collections.abc import Iterable, Sequence
+from itertools import compress
 from numbers import Number
 from typing import Any
 
@@ -58,10 +61,8 @@ def difference(expected: Any, actual: Any, tolerance: float, path: str = "") -> 
         expected, actual = (list(v) if type(v) is tuple else plain(v) for v in (expected, actual))
     at = f"At {path}: e" if path else "E"
     if isinstance(expected, list | tuple) and type(actual) is type(expected):
-        if _identical(expected, actual):
-            return None
-        for index, (want, got) in enumerate(zip(expected, actual, strict=False)):
-            if (found := difference(want, got, tolerance, f"{path}[{index}]")) is not None:
+        for index in _unlike(expected, actual):
+            if (found := difference(expected[index], actual[index], tolerance, f"{path}[{index}]")) is not None:
                 return found
         return None if len(expected) == len(actual) else f"{at}xpected {len(expected)} items, got {len(actual)}."
     if isinstance(expected, dict) and isinstance(actual, dict):
@@ -82,13 +83,12 @@ def difference(expected: Any, actual: Any, tolerance: float, path: str = "") -> 
     return f"{at}xpected {cut(show(expected), 200)}, got {cut(show(actual), 200)}." if path else ""
 
 
-def _identical(expected: Any, actual: Any) -> bool:
-    """The quick way through a long, flat list."""
-    return (
-        len(actual) > 50
-        and {*map(type, actual), *map(type, expected)} <= {int, float, str, bool}
-        and expected == actual
-    )
+def _unlike(expected: Sequence[Any], actual: Sequence[Any]) -> Iterable[int]:
+    """The positions that need a closer look. In a long, flat list, `!=` rules most out quickly."""
+    positions = range(min(len(expected), len(actual)))
+    if len(positions) > 50 and {*map(type, actual), *map(type, expected)} <= {int, float, str, bool}:
+        return compress(positions, map(operator.ne, expected, actual))
+    return positions
 
 
 def _agree(expected: Any, actual: Any, tolerance: float) -> bool:

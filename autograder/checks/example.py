@@ -95,7 +95,8 @@ class Example(Check, kw_only=True):
 
     def judge(self, seen: Observation, reference: Any, context: Context) -> Verdict:
         script, done = steps(self.transcript), seen.value or []
-        found = {at: self._compare(script[at], result, context.tolerance) for at, result in enumerate(done)}
+        theirs = reference or [None] * len(script)
+        found = {at: self._compare(script[at], mine, theirs[at], context.tolerance) for at, mine in enumerate(done)}
         wrong = {at: problem for at, problem in found.items() if problem}
         if not wrong and not seen.failure:
             return Verdict("passed")
@@ -109,7 +110,7 @@ class Example(Check, kw_only=True):
         verdict.wrong = {at: problem[0] for at, problem in wrong.items()}
         return verdict
 
-    def _compare(self, step: Step, result: Any, tolerance: float) -> tuple[str, str] | None:
+    def _compare(self, step: Step, result: Any, theirs: Any, tolerance: float) -> tuple[str, str] | None:
         """What the code did instead, and a remark on it; None if it did as the step expects."""
         match result:
             case {"raised": classes, "text": text} if step.raises:
@@ -132,17 +133,20 @@ class Example(Check, kw_only=True):
             actual = (printed + shown).rstrip("\n")[:3000] or "None"
             return actual, difference(step.expected, actual, 0) or ""
         remark = difference(step.literal, value, tolerance)
-        if remark is None or (value is None and _lines(printed) == _lines(step.expected) and _prints(step)):
+        if remark is None or (value is None and _lines(printed) == _lines(step.expected) and _prints(step, theirs)):
             return None
         if value is None and printed:
-            if _prints(step):
+            if _prints(step, theirs):
                 return printed.rstrip("\n")[:3000], ""
             remark += " Your code printed something; it has to return its result."
         return show(value), remark
 
 
-def _prints(step: Step) -> bool:
+def _prints(step: Step, theirs: Any) -> bool:
     """Whether a literal may be printed text. Otherwise `print(a + b)` would pass for `return a + b`."""
+    match theirs:
+        case [None, _, str(printed)] if printed:  # the reference prints it
+            return True
     return "print" in step.source or not split(step.source)[1]
 
 

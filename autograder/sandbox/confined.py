@@ -43,8 +43,8 @@ class Server:
             self.process = subprocess.Popen(
                 access.command("server"),
                 stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,  # as each child's will be, since Python looks at the kind of file once
+                stderr=subprocess.STDOUT,
                 cwd=self.scratch.path,
                 env=access.environment(self.scratch.path),
                 start_new_session=True,
@@ -95,7 +95,7 @@ class Server:
         if self.process.returncode is None:
             self._sweep()
             _kill(-self.pid, signal.SIGKILL)
-            self.process.wait()
+            self.process.communicate()
             self.alive = False
             self.control.close()
             for descriptor in self.listener:
@@ -241,6 +241,6 @@ class Forked(Process):
                     raise Stopped("output")
             if self.server.listener and ready.get(self.server.listener[0], 0) & select.POLLIN:
                 self.server.answer_signal()
-            self.watchdog.check(self.pid, quiet=not ready)
-            if self.channel.fileno() in ready:
+            self.watchdog.check(self.pid, answered := self.channel.fileno() in ready)
+            if answered:
                 return

@@ -71,7 +71,7 @@ def stopped(cause: Cause, code: int, limits: Limits, printed: int) -> Failure:
     if code >= 0:
         return Failure("crash", "Your code exited before it gave an answer.", f"Its exit status was {code}.")
     name = next((known.name for known in signal.Signals if known == -code), "a signal")
-    meaning = " (a segmentation fault)" if name == "SIGSEGV" else ""
+    meaning = {"SIGSEGV": " (a segmentation fault)", "SIGKILL": ", or it closed the grader's channel"}.get(name, "")
     return Failure("crash", f"Your code crashed: it was ended by {name}{meaning}.", lasting=name != "SIGKILL")
 
 

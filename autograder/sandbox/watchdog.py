@@ -82,14 +82,14 @@ class Watchdog:
         self.started = self.last = time.monotonic()
         return used
 
-    def check(self, pid: int, quiet: bool) -> None:
-        """Raise Stopped if a limit is passed, or if the child is dead and `quiet`, with nothing to read."""
+    def check(self, pid: int, answered: bool) -> None:
+        """Raise Stopped if a limit is passed, or if the child is dead and has not `answered`."""
         now, limits = time.monotonic(), self.limits
         if now - self.last < TICK:
             return
         group = list(members(self.leader))
         self.cpu = max(self.cpu, sum(member.cpu for member in group))
-        if not any(map(_wants_cpu, group)):
+        if not answered and not any(map(_wants_cpu, group)):
             self.waited += min(now - self.last, 2 * TICK)  # a longer gap is the judge's, not the child's
         self.last = now
         if self.cpu - self.spent > limits.time:
@@ -105,5 +105,5 @@ class Watchdog:
             raise Stopped("waiting")
         if self.deadline and time.time() > self.deadline:
             raise Stopped("deadline")
-        if quiet and all(is_dead(member) for member in group if member.pid == pid):
+        if not answered and all(is_dead(member) for member in group if member.pid == pid):
             raise Stopped("ended")

@@ -33,10 +33,10 @@ class Channel:
         return self._read(int.from_bytes(self._read(4), "big"))
 
     def send(self, message: bytes) -> None:
-        for stream in (sys.__stdout__, sys.__stderr__):
+        for stream in (sys.stdout, sys.__stdout__, sys.__stderr__):
             try:  # noqa: SIM105 - contextlib is not loaded here
                 stream.flush()  # type: ignore[union-attr]
-            except (OSError, ValueError):
+            except Exception:  # the student may have closed or replaced it
                 pass
         if os.getpid() != self.owner:  # a copy that the student forked, and let return
             os._exit(0)
@@ -190,7 +190,8 @@ def interact(statements: str, expression: str, with_repr: bool) -> object:
     try:
         value = run(statements, expression, {})
     finally:
-        sys.stdout = tee.stream
+        if sys.stdout is tee:
+            sys.stdout = tee.stream
     return [value, values.text_of(value) if with_repr else "", tee.kept.decode()]
 
 

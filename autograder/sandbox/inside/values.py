@@ -6,6 +6,7 @@ with one key, `{"tuple": [1, 2]}`. Reading builds only the types named here, and
 
 import json
 import math
+import struct
 from binascii import a2b_base64, b2a_base64
 from collections import Counter
 from collections.abc import Callable
@@ -122,9 +123,13 @@ class _Packer:
         return [self.pack(item, depth) for item in items]
 
     def table(self, rows: list[Any], depth: int) -> object:
-        """A long list of tuples or of dicts as a few flat lists, which are many times quicker to pass."""
-        if len(rows) < 16 or type(rows[0]) not in (tuple, dict) or len(set(map(type, rows))) > 1:
+        """A long list of floats as bytes, and one of tuples or dicts as flat lists: many times quicker to pass."""
+        if len(rows) < 16 or type(rows[0]) not in (float, tuple, dict) or len(set(map(type, rows))) > 1:
             return None
+        if type(rows[0]) is float:
+            self.items += len(rows)
+            _check_count(self.items)
+            return {"floats": b2a_base64(struct.pack(f"<{len(rows)}d", *rows), newline=False).decode()}
         sizes = list(map(len, rows))
         _check_count(self.items + sum(sizes))
         if type(rows[0]) is dict:
@@ -196,6 +201,8 @@ def _unpack(node: Any, depth: int, resolve: Callable[[Any], object] | None) -> A
         return int(body, 16)
     if tag in ("bytes", "bytearray"):
         return a2b_base64(body) if tag == "bytes" else bytearray(a2b_base64(body))
+    if tag == "floats":
+        return list(struct.unpack(f"<{len(data := a2b_base64(body)) // 8}d", data))
     if tag == "ref" and resolve:
         return resolve(_unpack(body, _deeper(depth), resolve))
     if tag == "dict":
