@@ -25,6 +25,7 @@ class Observation(Struct, array_like=True):
     cpu: float = 0.0
     error: str = ""  # a grader error
     lasting: bool = True  # False keeps it out of the cache
+    memory: int = 0  # MiB at the peak; 0 where unknown
 
 
 class Measure(Struct, kw_only=True):
