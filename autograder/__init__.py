@@ -11,8 +11,11 @@ if TYPE_CHECKING:
     from .checks.base import GeneratorName as GeneratorName
     from .checks.cases import Case as Case
     from .checks.context import Context as Context
+    from .checks.data import Dataset as Dataset
     from .checks.metrics import Metric as Metric
+    from .checks.probe import Probe as Probe
     from .checks.scored import Scored as Scored
+    from .checks.verdict import Chart as Chart
     from .checks.verdict import Observation as Observation
     from .checks.verdict import Part as Part
     from .checks.verdict import Verdict as Verdict
@@ -25,15 +28,18 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Case": "checks.cases",
+    "Chart": "checks.verdict",
     "Check": "checks.base",
     "Context": "checks.context",
     "DataName": "checks.base",
+    "Dataset": "checks.data",
     "FileName": "formats.typed_yaml",
     "GeneratorName": "checks.base",
     "GraderError": "errors",
     "Metric": "checks.metrics",
     "Observation": "checks.verdict",
     "Part": "checks.verdict",
+    "Probe": "checks.probe",
     "Report": "reports.view",
     "Scored": "checks.scored",
     "Student": "sandbox.student",

@@ -192,3 +192,14 @@ def test_homework_9_from_the_installed_wheel(installed, tmp_path):
         lines = [line.strip() for line in secret.read_bytes().splitlines() if len(line.strip()) > 70]
         assert lines and [line for line in lines if line in everything and line not in starter] == []
     assert "Score: 100/100" in selfcheck(home, ROOT / "submissions/alice/perceptrons.py")
+
+
+@pytest.mark.parametrize("name", ["knn", "voted_perceptron"])
+def test_a_competition_hands_out_practice_data_and_its_folder_can_be_handed_in(course, name):
+    home, everything = export(course, name)
+    assert not (course.folder / "course.seed").exists()
+    assert (ROOT / "assignments" / name / "generate.py").read_bytes() not in everything
+    assert len((home / "Xtrain.csv").read_text().split()) == len((home / "Ytrain.csv").read_text().split()) > 100
+    shutil.copy(ROOT / "assignments" / name / "reference/run.py", home)
+    assert re.search(r"Competition +ok\n +Examples +ok\n", selfcheck(home))
+    assert set(course.grade(home, assignment=name).outcomes.values()) == {"passed", "awaiting"}

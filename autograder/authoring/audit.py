@@ -104,7 +104,7 @@ def _right(assignment: Assignment, result: Result) -> Iterator[Finding]:
         level: Level = "FAIL" if result.confined else "warn"  # without the wall, only the clock can be read
         yield Finding(level, name, "passes, but with too little room: allow at least twice what it needs", details)
     else:
-        most = max(map(used, passed), default=0)
+        most = max([0.01, *map(used, passed)])
         yield Finding("ok", name, f"passes {count(len(passed), 'test')}, using at most {most:.0%} of a time limit")
     if unsettled := [test for test in result.tests if test.verdict.outcome == "unsettled"]:
         yield Finding("note", name, f"nothing is settled by {labels(unsettled)}")

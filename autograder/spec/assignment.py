@@ -142,16 +142,20 @@ class Assignment:
         return {target: path.read_bytes()}
 
     def with_provided(self, files: Files) -> Files:
-        provided = self.provided
-        if not provided:
-            return files
-        modules = {name.removesuffix(".py") for name in provided if name.endswith(".py")}
-        folders = {str(parent) for name in provided for parent in Path(name).parents}
+        return lay_over(files, self.provided)
 
-        def clashes(name: str) -> bool:
-            return name in folders or any(str(p) in provided or str(p) in modules for p in Path(name).parents)
 
-        return {name: data for name, data in files.items() if not clashes(name)} | provided
+def lay_over(files: Files, provided: Files) -> Files:
+    """A submission with the provided files, less whatever of its own would stand in their way."""
+    if not provided:
+        return files
+    modules = {name.removesuffix(".py") for name in provided if name.endswith(".py")}
+    folders = {str(parent) for name in provided for parent in Path(name).parents}
+
+    def clashes(name: str) -> bool:
+        return name in folders or any(str(p) in provided or str(p) in modules for p in Path(name).parents)
+
+    return {name: data for name, data in files.items() if not clashes(name)} | provided
 
 
 @functools.cache

@@ -32,14 +32,20 @@ def uses(value: object, what: str, kind: Any = None) -> Iterator[str]:
             yield from uses(value, what, option)
 
 
+def is_held_out(assignment: Assignment, dataset: str) -> bool:
+    """A data set's test rows are secret unless it serves only tests that show students their inputs."""
+    tests = [item.test for item in assignment.items.values() if dataset in uses(item.test.check, "datasets")]
+    return not tests or any(t.check.held_out or not t.check.runs_code or t.visibility != "visible" for t in tests)
+
+
 def secret_files(assignment: Assignment) -> Files:
     """The reference, the plugin, the spec, held-out rows, and the files of tests that are not visible."""
     own = ["plugin.py", "spec.yaml", f"reference/{assignment.spec.files[0]}"]
     names = [name for name in own if (assignment.folder / name).is_file()]
     public, held = set[str](), set[str]()
-    for data in assignment.materials.datasets.values():
+    for dataset, data in assignment.materials.datasets.items():
         (held if data.hold_out else public).update(uses(data.train, "files"))
-        held.update(uses(data.test, "files"))
+        held.update(uses(data.test, "files") if is_held_out(assignment, dataset) else ())
     for item in assignment.items.values():
         if item.test.visibility != "visible":
             names += uses(item.test.check, "files")

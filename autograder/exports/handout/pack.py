@@ -57,7 +57,7 @@ def pack(data: PublicData, grader: Grader, course: Path) -> Handout:
     absent = [f"{items[key].question.title}: {items[key].test.name} ({why})" for key, why in reasons.items() if why]
     if hidden:
         absent.append(f"{count(len(hidden), 'hidden test')}, worth {number(worth(hidden))}")
-    training = {place: rows for name in data.names() for place, rows in data.files(name).items()}
+    training = data.for_students()
     manifest = Manifest(assignment.name, len(tests), absent, data=list(training))
     own = training | assignment.starter | provided
     if leaks := exposed(assignment, own | under(FOLDER, home)):
