@@ -38,6 +38,12 @@ FileName = Annotated[str, Meta(extra={"file": True})]
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _BOUNDS = {"gt": "more than", "ge": "at least", "le": "at most"}
+_SLIPS = {
+    "\t": "YAML is indented with spaces, not tabs",
+    "\xa0": "There is a no-break space here; type an ordinary one",
+    "```": "Take out the ``` lines",
+    "mapping values": "Put text that holds ': ' in quotes",
+}
 _SHAPES: dict[type, str] = {yaml.ScalarNode: "a single value", yaml.SequenceNode: "a list"}
 
 
@@ -54,10 +60,8 @@ def compose(path: Path) -> Node:
         mark = error.problem_mark or error.context_mark
         place = f"{mark.line + 1}:{mark.column + 1}" if mark else "1:1"
         problem = " ".join(filter(None, (error.problem, error.context)))
-        if mark and "\t" in "".join(text.split("\n")[mark.line : mark.line + 1]):
-            problem += ". YAML is indented with spaces, not tabs"
-        elif "mapping values" in problem:
-            problem += ". Put text that holds ': ' in quotes"
+        near = "".join(text.split("\n")[max(0, mark.line - 1) : mark.line + 1]) if mark else ""
+        problem += next((f". {advice}" for sign, advice in _SLIPS.items() if sign in near + problem), "")
         raise UsageError(f"{path}:{place}: {problem}") from None
     except yaml.YAMLError as error:
         line = text.encode().count(b"\n", 0, getattr(error, "position", 0)) + 1
