@@ -1,0 +1,82 @@
+"""All that student code may do with a function or object that a test has passed to it."""
+
+import dataclasses
+import enum
+import inspect
+import io
+import sys
+import types
+from collections.abc import Callable
+from typing import Any
+
+from .crossing.handles import PROTOCOL
+from .crossing.peer import bound
+
+COMPARED = (
+    "The student's object was compared with a plain value. Its own `==` and `<` are never asked about one:"
+    " it has to convert to that value's type."
+)
+INHERITED = "A TestCase cannot also derive from one of the student's classes."
+_ATTRIBUTE = (
+    "The student's code {} an attribute of an object that the test passed, and may only call its public methods."
+    " Put the class in a module under `provided:`."
+)
+_LABELS = ("__name__", "__qualname__", "__module__", "__doc__")
+
+
+def perform(action: str, arguments: Any, note: Callable[[str], None]) -> object:
+    match action, arguments:
+        case "special", (_, str(name), target, tuple(given), tuple(options)) if name in PROTOCOL:
+            return bound(type(target), name, target, type(target))(*given, **dict(options))
+        case "getattr", (target, str(name)):
+            return _attribute(target, name, note)
+        case "signature", (target,):
+            parameters = inspect.signature(target).parameters.values()
+            return tuple((each.name, int(each.kind), each.default is not each.empty) for each in parameters)
+        case "setattr" | "delattr", _:
+            note(_ATTRIBUTE.format("changed"))
+    raise AttributeError("an object that the tests passed can only be used through its public methods")
+
+
+def _attribute(target: Any, name: str, note: Callable[[str], None]) -> object:
+    if type(name) is not str:
+        raise TypeError("an attribute's name is a string")
+    if name in _LABELS and isinstance(label := getattr(target, name), str | None):
+        return label
+    if name in PROTOCOL and not isinstance(target, type):
+        return getattr(target, name)
+    if not name.startswith("_") and not _belongs_to_framework(target, name):
+        if _is_field(target, name):
+            return getattr(target, name)
+        computed = inspect.isdatadescriptor(inspect.getattr_static(target, name, None))
+        if not computed and callable(method := getattr(target, name)):
+            return method
+        note(_ATTRIBUTE.format("read"))
+    raise AttributeError(f"{type(target).__name__!r} object has no public method {name!r}")
+
+
+def _belongs_to_framework(target: object, name: str) -> bool:
+    """`skipTest`, `configure_mock` and their like."""
+    kinds = (*type(target).__mro__, *(target.__mro__ if isinstance(target, type) else ()))
+    theirs = (kind for kind in kinds if kind is type or kind.__module__.partition(".")[0] in ("unittest", "_pytest"))
+    return name == "method_calls" or any(name in vars(kind) for kind in theirs)
+
+
+def _is_field(target: Any, name: str) -> bool:
+    """A record is passed for the sake of its fields."""
+    mock = sys.modules.get("unittest.mock")
+    if isinstance(target, types.SimpleNamespace) or (mock and isinstance(target, mock.NonCallableMock)):
+        return True
+    if dataclasses.is_dataclass(target) and not isinstance(target, type):
+        return name in (field.name for field in dataclasses.fields(target))
+    if isinstance(target, tuple):
+        return name in getattr(target, "_fields", ())
+    if isinstance(target, enum.EnumMeta):
+        return name in target.__members__
+    if isinstance(target, io.IOBase):
+        return name in ("closed", "name", "mode", "encoding")
+    return name in {enum.Enum: ("name", "value"), BaseException: ("args",)}.get(_root(target), ())
+
+
+def _root(target: object) -> Any:
+    return next((kind for kind in (enum.Enum, BaseException) if isinstance(target, kind)), None)

@@ -1,0 +1,144 @@
+"""One end of the conversation. The two ends take turns: a question gets an answer, or a question in return."""
+
+import json
+from _thread import RLock
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+from ...sandbox.inside import values
+from . import containers, handles
+from .codec import Codec
+from .folder import Folder
+
+_HOME = b"\\u0000home\\u0000"  # stands for the working folder, whose path differs between the sides
+
+
+class Peer(Codec):
+    reads_ahead = False
+
+    def __init__(self, first: int, common: Iterable[str], provided: Iterable[str], folder: Folder) -> None:
+        super().__init__(first, common, provided)
+        self.folder, self.lock = folder, RLock()
+        self.effects: list[tuple[object, ...]] = []  # what has happened here that should happen there too
+        self._home = json.dumps(folder.root)[1:-1].encode()
+        self._busy = False  # hashing a handle asks a question while a message is half read
+        handles.peer = self
+
+    def exchange(self, text: str) -> str:
+        """Send a message and wait for the next."""
+        raise NotImplementedError
+
+    def perform(self, action: str, *arguments: Any) -> object:
+        """Answer one of the other side's questions."""
+        raise NotImplementedError
+
+    def gather(self) -> None:
+        """Add to `effects`."""
+
+    def affect(self, effect: str, *details: Any) -> None:
+        """Take on one of the other side's effects."""
+
+    def give_up(self, error: BaseException, sending: bool) -> NoReturn:
+        """A message could not be written or read, so the two sides no longer agree."""
+        raise NotImplementedError
+
+    def account(self, error: BaseException) -> object:
+        """What is sent along with an exception."""
+        return None
+
+    def raised(self, error: BaseException, account: object) -> BaseException:
+        return error
+
+    def module_name(self, name: str) -> str:
+        return name
+
+    def attribute(self, target: object, name: str) -> Any:
+        return self.ask("getattr", target, name)
+
+    def special(self, owner: object, name: str, target: Any, arguments: Any, options: dict[str, object]) -> Any:
+        """Call a special method as `owner` defines it, or with None as the target's class does."""
+        return self.ask("special", owner, name, target, arguments, tuple(options.items()))
+
+    def apply(self, module: str, function: str, /, *arguments: object, **options: object) -> Any:
+        """Call a function of the standard library on the other side."""
+        return self.ask("apply", module, function, arguments, tuple(options.items()))
+
+    def ask(self, *question: object) -> Any:
+        with self.lock:
+            message = self.read(self.exchange(self.write(("ask", *question))))
+            while message[0] == "ask":
+                message = self.read(self.exchange(self.write(self.answer(message[1:]))))
+        if message[0] == "value":
+            return message[1]
+        raise self.raised(message[1], message[2])
+
+    def answer(self, question: tuple[Any, ...]) -> tuple[object, ...]:
+        try:
+            return "value", self.perform(*question)
+        except BaseException as error:
+            return "raised", error, self.account(error)
+
+    def write(self, message: tuple[object, ...]) -> str:
+        nested, self._busy = self._busy, True
+        try:
+            return values.dumps(self._pack(message, nested)).replace(self._home, _HOME).decode()
+        except (values.BadValue, RecursionError, MemoryError) as error:
+            self.give_up(error, sending=True)
+        finally:
+            self._busy = nested
+
+    def _pack(self, message: tuple[object, ...], nested: bool) -> list[object]:
+        unused: list[int] = []
+        changes, effects = [], []
+        if not nested:
+            self.gather()
+            effects, self.effects = self.effects, []
+            changes = list(self.shared.changes(unused))
+            while self.released:
+                unused.append(self.released.pop())
+        body = self.encode((message, tuple(effects)))
+        fills = [[number, self.encode_all(items)] for number, items in changes]
+        while self.unsent:
+            number = self.unsent.popleft()
+            fills.append([number, self.encode_all(self.shared.known[number])])
+        return [body, fills, [number for number in unused if number not in self.handles]]
+
+    def read(self, text: str) -> tuple[Any, ...]:
+        nested, self._busy = self._busy, True
+        try:
+            body, fills, unused = values.loads(text.encode().replace(_HOME, self._home))
+            message, effects = self.decode(body)
+            for number, nodes in fills:
+                containers.fill(self.shared.containers[number], self.decode_all(nodes))
+                self.shared.note(number)
+            for number in unused:
+                self.forget(number)
+            match message:
+                case ("ask", str(), *_) | ("value", _) | ("raised", BaseException(), _):
+                    pass
+                case _:
+                    raise ValueError("not a message")
+        except Exception as error:
+            self.give_up(error, sending=False)
+        finally:
+            self._busy = nested
+        for effect in effects:
+            self.affect(*effect)
+        return tuple(message)
+
+    def forget(self, number: int) -> None:
+        """The other side no longer holds this."""
+        if number in self.shared.containers:
+            self.shared.forget(number)
+        elif number % 2 == self.parity and number in self.objects:
+            self.numbers.pop(id(self.objects.pop(number)), None)
+
+
+def bound(kind: type, name: str, target: object, owner: object) -> Any:
+    """A class's attribute as an instance, or a subclass, sees it. With neither, as it was written."""
+    for base in kind.__mro__:
+        if name in vars(base):
+            found = vars(base)[name]
+            binds = hasattr(type(found), "__get__") and (target is not None or owner is not None)
+            return type(found).__get__(found, target, owner) if binds else found
+    raise TypeError(f"{kind.__name__!r} object has no {name}")

@@ -1,0 +1,225 @@
+"""The worker's part: start pytest, pass its messages to the student's process, and start both again if either ends."""
+
+import contextlib
+import functools
+import gc
+import marshal
+import os
+import pickle
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from importlib import util
+from pathlib import Path
+from typing import Any
+
+from ..errors import GraderError
+from ..sandbox.failure import Failure, StudentError
+from ..sandbox.inside import values
+from ..sandbox.scratch import remove
+from ..sandbox.student import Student
+from .protocol import Case, Job, Link, Ran, problem_for
+
+_NOT_COPIED = {"reference", "starter", "mistakes", "solutions", "frozen", "spec.yaml"}
+_TOO_LARGE = "Your answer is too large or too deeply nested to be checked."
+_LOADER = """
+import marshal, sys, types
+home, before = sys.path.pop(0), set(sys.modules)
+sys.modules["autograder.sandbox.inside"] = types.SimpleNamespace(child=child, values=values)
+package = sys.modules[{package!r}] = types.ModuleType({package!r})
+for name, code in {modules!r}:
+    module = sys.modules[f"{package}.{{name}}"] = vars(package)[name] = types.ModuleType(f"{package}.{{name}}")
+    module.__package__ = {package!r}
+    exec(marshal.loads(code), vars(module))
+for name in set(sys.modules) - before:
+    if name.startswith("autograder") or child.os.path.exists(f"{{home}}/{{name}}.py"):
+        del sys.modules[name]
+sys.path.insert(0, home)
+"""
+
+
+@functools.cache
+def _helper() -> str:
+    """The student's end, compiled, since compiling it would take longer than most suites do."""
+    package, modules = f"{__package__}.crossing", []
+    for name in ("containers", "handles", "codec", "folder", "peer", "inside"):
+        spec: Any = util.find_spec(f"{package}.{name}")
+        modules.append((name, marshal.dumps(spec.loader.get_code(spec.name))))
+    return _LOADER.format(package=package, modules=modules)
+
+
+@contextlib.contextmanager
+def _pytest() -> Iterator[Link]:
+    """A process to run pytest in: a fork where that is safe, since importing pytest takes longer than running it."""
+    if sys.platform != "linux" or threading.active_count() > 1:
+        path = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
+        with subprocess.Popen(
+            [sys.executable, "-m", f"{__package__}.session"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=Path(__file__).parents[2],
+            env={**os.environ, "PYTHONPATH": path, "PYTHONHASHSEED": "0"},
+        ) as process:
+            assert process.stdout and process.stdin
+            try:
+                yield Link(process.stdout, process.stdin)
+            finally:
+                process.kill()
+        return
+    from . import session
+
+    down, up = os.pipe(), os.pipe()
+    if not (pid := os.fork()):
+        gc.freeze()
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        os.close(down[1])
+        session.run(Link(os.fdopen(down[0], "rb"), os.fdopen(up[1], "wb")))
+    os.close(down[0])
+    os.close(up[1])
+    with os.fdopen(up[0], "rb") as incoming, contextlib.suppress(BrokenPipeError), os.fdopen(down[1], "wb") as outgoing:
+        try:
+            yield Link(incoming, outgoing)
+        finally:
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+
+
+def _failed(failure: Failure, given: str = "") -> Ran:
+    return Ran(failure.kind, failure.message, failure.detail, given)
+
+
+class Relay:
+    """Runs one suite on one submission."""
+
+    def __init__(self, student: Student, job: Job, folder: Path) -> None:
+        self.student, self.job, self.folder = student, job, folder
+        self.cases: list[Case] = []
+        self.results: dict[str, Ran] = {}
+        self.uncollected: dict[str, Ran] = {}  # by the file or class that could not be collected; "" for all
+        self._running: str | None = None
+        self._notes: list[str] = []
+
+    def run(self) -> None:
+        self._session(None, self.uncollected)
+        while waiting := [case for case in self.cases if case.key not in self.results]:
+            visibility = min((case.visibility for case in waiting), key=lambda name: name != "visible")
+            wanted = {case.key for case in waiting if case.visibility == visibility}
+            problems: dict[str, Ran] = {}
+            self._session(wanted, problems)
+            if not wanted & self.results.keys():
+                self.results |= {key: problem_for(key, problems) for key in wanted}
+
+    def _session(self, wanted: set[str] | None, problems: dict[str, Ran]) -> None:
+        root = os.path.realpath(tempfile.mkdtemp(prefix="autograder-suite-"))
+        student, self._running, self._notes, self._unimported = self.student, None, [], dict[str, str]()
+        student.output = ""
+        try:
+            shutil.copytree(self.folder, root, ignore=self._ignored, copy_function=shutil.copyfile, dirs_exist_ok=True)
+            os.chmod(root, 0o700)
+            with _pytest() as link:
+                link.send(self.job._replace(root=root, wanted=wanted))
+                student.start(modules=[])
+                student.install(_helper())
+                student.send(["suite", list(self.job.packages), self.job.provided, self.job.own])
+                ending = self._listen(link, problems)
+        except StudentError as error:
+            ending = _failed(error.failure)
+        finally:
+            remove(root)
+        try:
+            student.stop()
+        except StudentError as error:  # the final accounts, which cannot say which test passed the limit
+            ending = ending or _failed(error.failure)
+        if ending:
+            ending.notes, ending.output = self._notes, student.output.rpartition("\0")[2]
+            if self._running:
+                self.results[self._running] = ending
+            else:
+                problems.setdefault("", ending)
+        for where, module in self._unimported.items():
+            problems[where] = self._import_failure(module) or problems[where]
+
+    def _ignored(self, parent: str, names: list[str]) -> set[str]:
+        own = {*self.job.own, *(f"{name}.py" for name in self.job.own)} - {Path(self.job.suite).parts[0]}
+        private = (_NOT_COPIED | own) if Path(parent) == self.folder else ()
+        return {name for name in names if name in private or name.startswith((".", "__pycache__"))}
+
+    def _listen(self, link: Link, problems: dict[str, Ran]) -> Ran | None:
+        """Serve pytest until it ends. Returns why, if that was not because it had finished."""
+        student, collected = self.student, False
+        while True:
+            try:
+                message = link.receive()
+            except (EOFError, pickle.UnpicklingError):
+                student.lasting = False
+                advice = "Look for a result that is huge or never ends."
+                return Ran("timeout", f"Timed out: the test did not finish with what your code gave it. {advice}")
+            match message:
+                case "relay", text:
+                    reply = self._pass_on(text)
+                    with contextlib.suppress(BrokenPipeError):
+                        link.send(reply)
+                case "note", note:
+                    self._notes = list(dict.fromkeys([*self._notes, note]))
+                case "collected", cases:
+                    student.renew()
+                    self.cases, collected = self.cases or cases, True
+                case "uncollected", where, ran, account, module:
+                    problems[where] = self._explained(ran, account)
+                    self._unimported |= {where: module} if module else {}
+                case "start", key:
+                    self._running, self._notes = key, []
+                case "done", ran, account:
+                    assert self._running
+                    ran.cpu = student.renew()
+                    self.results[self._running], self._running = self._explained(ran, account), None
+                    if ran.outcome == "memory":  # what it filled may still be full
+                        return None
+                case "unreadable", reason:
+                    return Ran("crash", "What your code gave could not be read.", values.cut(reason, 300))
+                case "unsendable", reason:
+                    return Ran("limit", "The test's input is too large or too deeply nested to be passed on.", reason)
+                case "broken", reason:
+                    raise GraderError(reason)
+                case "finished", complaint:
+                    stopped = Ran("exception", "The tests were stopped before they could finish.", complaint)
+                    return stopped if self._running or not collected else None
+
+    def _pass_on(self, text: str) -> str:
+        self.student.send(text)
+        match self.student.receive():
+            case str(reply):
+                return reply
+            case ["refused", str(reason)]:
+                raise StudentError(Failure("limit", _TOO_LARGE, values.cut(reason.capitalize(), 200) + "."))
+            case ["raised", description]:
+                raise StudentError(self.student.explain(description))
+        self.student.fail("garbled")
+
+    def _explained(self, ran: Ran, account: object) -> Ran:
+        """An exception that came from the student's own lines is told as in any other test."""
+        ran.notes = self._notes
+        if isinstance(account, bytes):
+            try:
+                failure = self.student.explain(values.loads(account))
+            except values.BadValue:
+                self.student.fail("garbled")
+            if failure.kind != "exception" or re.search(r"^  File ", failure.detail, re.M):
+                ran.outcome, ran.message, ran.detail = failure.kind, failure.message, failure.detail
+        return ran
+
+    def _import_failure(self, module: str) -> Ran | None:
+        """Import it alone, in a process that has seen no input and so can say all that went wrong."""
+        try:
+            try:
+                self.student.start([module.replace(".", "/") + ".py"])
+            finally:
+                self.student.stop()
+        except StudentError as error:
+            return _failed(error.failure)
+        return None

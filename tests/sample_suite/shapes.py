@@ -1,0 +1,3 @@
+class Node:
+    def __init__(self, value, following=None):
+        self.value, self.following = value, following
