@@ -35,7 +35,7 @@ def copy(source: Path, target: Path) -> None:
 
 def compare(module: Path, tests: Path, work: Path) -> None:
     assignment = work / "assignments/library"
-    for folder in (assignment / "reference", work / "submission", work / "plain"):
+    for folder in (assignment / "reference", work / "student", work / "plain"):
         copy(module, folder / module.name)
     for folder in (assignment, work / "plain"):
         copy(tests, folder / tests.name)
@@ -49,8 +49,11 @@ def compare(module: Path, tests: Path, work: Path) -> None:
     subprocess.run([*plain, tests.name], cwd=work / "plain", env=environment, capture_output=True)
     theirs = {name: said for name, said in json.loads((work / "plain.json").read_text()).items() if said != "skipped"}
 
-    subprocess.run([sys.executable, GRADE, "submission", "-a", "library", "--seed", "1"], cwd=work, capture_output=True)
-    results = json.loads((work / "results/submission/library/results.json").read_text())["tests"]
+    command = [sys.executable, str(GRADE), "student", "-a", "library", "--seed", "1"]
+    graded = subprocess.run(command, cwd=work, capture_output=True, text=True)
+    if "-v" in sys.argv:
+        print(graded.stdout, graded.stderr)
+    results = json.loads((work / "results/student/library/results.json").read_text())["tests"]
     ours = {test["name"].partition(": ")[2]: test for test in results}
     same = 0
     for name, said in theirs.items():
@@ -59,10 +62,6 @@ def compare(module: Path, tests: Path, work: Path) -> None:
         same += agrees
         if not agrees:
             print(f"differs: {name}")
-    if "-v" in sys.argv:
-        print(
-            subprocess.run([sys.executable, GRADE, "submission", "-a", "library", "--seed", "1"], cwd=work).returncode
-        )
     print(f"{module.name}: {same} of {len(theirs)} verdicts are the same ({same / len(theirs):.1%})")
 
 

@@ -44,7 +44,7 @@ class Importer:
         self.job, self.bridge = job, bridge
         self.adapters = bridge.surroundings.adapters()
         self.imported: set[str] = set()
-        self.failed: dict[int, str] = {}  # by id(): the module whose import raised each exception
+        self.failed: tuple[BaseException, str] | None = None  # what the last import to fail raised, and its module
 
     def install(self) -> None:
         for name in [name for name in sys.modules if name.partition(".")[0] in self.job.own]:
@@ -72,7 +72,7 @@ class Importer:
         try:
             handle = self.bridge.ask("import", name, name in self.imported)
         except BaseException as error:
-            self.failed[id(error)] = name
+            self.failed = error, name
             raise
         if not handles.is_handle(handle):
             raise ImportError(f"{name} is not a module")

@@ -1,7 +1,9 @@
 """One run of pytest, in a process of its own. It tells the worker of each test as it starts and ends."""
 
+import contextlib
 import faulthandler
 import inspect
+import linecache
 import numbers
 import os
 import random
@@ -9,6 +11,7 @@ import re
 import signal
 import sys
 import tempfile
+import textwrap
 import threading
 import traceback
 from collections import Counter
@@ -63,7 +66,14 @@ class Recorder:
     def uncollected(self, where: str, error: BaseException) -> None:
         while not self.bridge.accounts.get(id(error)) and error.__cause__:  # pytest wraps what an import raises
             error = error.__cause__
-        self.link.send("uncollected", where, *self.failure(error), self.importer.failed.get(id(error)))
+        failed = self.importer.failed
+        self.link.send("uncollected", where, *self.failure(error), failed and failed[0] is error and failed[1])
+
+    def finish(self, complaint: str) -> NoReturn:
+        """An import that exits, or that fails in a conftest.py, ends pytest before it reports anything."""
+        if not self.keys and self.importer.failed:
+            self.uncollected("", self.importer.failed[0])
+        self.link.end("finished", cut(complaint.replace(self.job.root + os.sep, ""), 2000))
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
@@ -149,9 +159,6 @@ class Recorder:
 
 
 def _statement(frame: traceback.FrameSummary) -> str:
-    import linecache
-    import textwrap
-
     first = frame.lineno or 0
     last = min(getattr(frame, "end_lineno", None) or first, first + 7)
     lines = linecache.getlines(frame.filename)[first - 1 : last]
@@ -210,11 +217,12 @@ def run(link: Link) -> NoReturn:
         options += ["-qq", "-o", "verbosity_assertions=0", "--no-summary", "--continue-on-collection-errors"]
         options += [f"-pno:{name}" for name in _UNUSED]
         sys.stderr = complaints = tempfile.SpooledTemporaryFile(mode="w+")  # noqa: SIM115
-        pytest.main([*options, os.path.join(job.root, job.suite)], [recorder])
+        with contextlib.suppress(BaseException):  # what the student's code raises may be of any class
+            pytest.main([*options, os.path.join(job.root, job.suite)], [recorder])
         complaints.seek(0)
-        link.end("finished", cut(complaints.read().replace(job.root + os.sep, ""), 2000))
+        recorder.finish(complaints.read())
     except BaseException:
-        link.end("finished", traceback.format_exc(-1))
+        link.end("broken", f"pytest could not be run: {traceback.format_exc(-1)}")
 
 
 if __name__ == "__main__":
