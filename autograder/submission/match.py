@@ -1,5 +1,6 @@
 """Which of an upload's files are the work for which assignment."""
 
+import functools
 import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -21,14 +22,19 @@ class Submission(NamedTuple):
     beside: Files = {}  # the rest of the upload that is no other assignment's: a report, say
 
 
+@functools.cache
+def _mention(assignment: str) -> re.Pattern[str]:
+    words = r"(?:[^\w/]|_)*".join(map(re.escape, re.findall(r"[^\W_]+", assignment.lower())))
+    return re.compile(rf"(?<![^\W_]){words}(?![^\W_])")
+
+
 def _plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", _COPY.sub("", name.lower()).removesuffix(".zip"))
 
 
 def names_it(path: str, assignment: str) -> bool:
     """Whether a folder or zip on the path is named after the assignment, as `knn` and `alice_KNN.zip` are."""
-    words = r"[\W_]*".join(map(re.escape, re.findall(r"[^\W_]+", assignment.lower())))
-    return any(re.search(rf"(?<![^\W_]){words}(?![^\W_])", part) for part in path.lower().split("/"))
+    return bool(_mention(assignment).search(path.lower()))
 
 
 def _copies(files: Iterable[str], wanted: str) -> dict[str, list[str]]:
