@@ -1,6 +1,5 @@
 """What every kind of check is made from."""
 
-import ast
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar
 
@@ -46,6 +45,6 @@ class Check(Struct, kw_only=True, forbid_unknown_fields=True):
 
 def require_python(code: str, what: str) -> None:
     try:
-        ast.parse(code)
+        compile(code, "<test>", "exec")
     except SyntaxError as error:
         raise ValueError(f"{what} is not valid Python: {error.msg}, in `{(error.text or code).strip()}`") from None

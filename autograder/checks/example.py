@@ -7,7 +7,7 @@ import textwrap
 from typing import Any, NamedTuple
 
 from ..sandbox.failure import StudentError
-from ..sandbox.student import Student, split
+from ..sandbox.student import Student, compiled, split
 from .base import Check, require_python
 from .compare import difference, show
 from .context import Context
@@ -84,7 +84,7 @@ class Example(Check, kw_only=True):
         for step in steps(self.transcript):
             try:
                 if step.expected:
-                    seen.append(student.request("interact", *split(step.source), step.literal is _NOT_A_LITERAL))
+                    seen.append(student.request("interact", *compiled(step.source), step.literal is _NOT_A_LITERAL))
                 else:
                     seen.append([student.run(step.source), "", ""])
             except StudentError as error:

@@ -36,6 +36,8 @@ def landlock_ceiling() -> int:
 
 
 class Server:
+    compiled: tuple[object, bytes | None] = None, None
+
     def __init__(self, packages: tuple[str, ...], preload: tuple[str, ...], secrets: tuple[str, ...]) -> None:
         self.scratch, self.listener = Scratch(), list[int]()
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import marshal
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn, Protocol, TypeVar
 
@@ -16,11 +17,13 @@ from .process import Cause, Process, Stopped
 from .scratch import Scratch
 
 T = TypeVar("T")
+_COMPILED_ONCE = 100_000  # bytes. Compiling a larger file is worth counting against every test alike
 
 
 class Starter(Protocol):
     scratch: Scratch
     alive: bool
+    compiled: tuple[object, bytes | None]  # the last file that a child compiled, and what it made of it
 
     def start(self, limits: Limits, deadline: float | None) -> Process: ...
 
@@ -34,6 +37,13 @@ def split(code: str) -> tuple[str, str]:
     if not body or not isinstance(last := body[-1], ast.Expr):
         return code, ""
     return "\n".join(map(ast.unparse, body[:-1])), ast.unparse(last.value)
+
+
+@functools.lru_cache(maxsize=4096)
+def compiled(code: str) -> tuple[bytes | None, ...]:
+    """A check's own code, split and compiled once, so that no child has to start the compiler for it."""
+    parts = zip(split(code), ("exec", "eval"), strict=True)
+    return tuple(marshal.dumps(compile(part, "<test>", mode, optimize=0)) if part else None for part, mode in parts)
 
 
 class Student:
@@ -61,7 +71,7 @@ class Student:
 
     def run(self, code: str, /, **names: object) -> Any:
         """Run statements with these names set, and return the value of the final expression."""
-        return self.request("run", *split(code), names)
+        return self.request("run", *compiled(code), names)
 
     def keep(self, partial: T) -> T:
         """Have this list or dict, as far as it gets filled, be the observation if the test is cut short."""
@@ -91,7 +101,7 @@ class Student:
 
     def request(self, action: str, *arguments: object) -> Any:
         self.start()
-        self._innocent = action == "begin"
+        self._innocent = action in ("bytecode", "begin")
         self.send([action, *arguments])
         match self.receive():
             case ["value", value]:
@@ -143,7 +153,12 @@ class Student:
         self._scratch.fill(self.files)
         self._process = starter.start(self.limits, self._deadline)
         own = [name.removesuffix(".py") for name in self.files if name.endswith(".py")]
-        self.request("begin", self.modules if modules is None else modules, own, self._process.caps)
+        modules, code = self.modules if modules is None else modules, None
+        if modules and (source := self.files.get(modules[0])) and len(source) <= _COMPILED_ONCE:
+            if starter.compiled[0] != (modules[0], source):
+                starter.compiled = (modules[0], source), self.request("bytecode", modules[0])
+            code = starter.compiled[1]
+        self.request("begin", modules, own, self._process.caps, code)
 
     def renew(self) -> float:
         """Give the process a fresh time budget. Returns the CPU seconds that it spent of the last one."""

@@ -19,6 +19,8 @@ from .scratch import Scratch
 
 
 class Launcher:
+    compiled: tuple[object, bytes | None] = None, None
+
     def __init__(self, packages: tuple[str, ...], preload: tuple[str, ...]) -> None:
         self.scratch, self.alive = Scratch(), True
         self.settings = values.dumps([access.installed(packages).places, preload])

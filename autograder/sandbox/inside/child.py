@@ -5,7 +5,7 @@ answers, which it had anyway.
 """
 
 import builtins
-import io
+import marshal
 import os
 import random
 import sys
@@ -132,10 +132,11 @@ def rehearse() -> None:
     channel, path = Channel(*os.pipe()), os.path.join(home, "rehearsal.py")
     with open(path, "w") as source:
         source.write("def add(a, b):\n    return a + b\n")
+    call = marshal.dumps(compile("add(a, b)", "", "eval"))
     requests = [
-        ["begin", ["rehearsal.py"], ["rehearsal"], [[resource.RLIMIT_CORE, 0]]],
-        ["interact", "", "add(1, 2)", False],
-        ["run", "", "add(a, b)", {"a": [1.5], "b": ["c"]}],
+        ["begin", ["rehearsal.py"], ["rehearsal"], [[resource.RLIMIT_CORE, 0]], bytecode("rehearsal.py")],
+        ["run", None, call, {"a": [1.5], "b": ["c"]}],
+        ["interact", None, call, False],
     ]
     for _ in range(20):
         for request in requests:
@@ -148,8 +149,17 @@ def rehearse() -> None:
     os.unlink(path)
 
 
-def begin(files: list[str], own: list[str], caps: list[list[int]]) -> None:
-    """Take on the limits, and import the first of the student's files."""
+def bytecode(file: str) -> bytes | None:
+    """A file compiled, for the judge to hand to this student's later tests unopened. None if it has a fault."""
+    try:
+        with open(path := os.path.join(home, file), "rb") as source:
+            return marshal.dumps(compile(source.read(), path, "exec"))
+    except Exception:  # importing it will say what is wrong
+        return None
+
+
+def begin(files: list[str], own: list[str], caps: list[list[int]], code: bytes | None) -> None:
+    """Take on the limits, and import the first of the student's files, whose `bytecode` may be given."""
     for kind, cap in caps:
         resource.setrlimit(kind, (cap, cap))
     for name in own:  # the student's `random.py` wins over the library's, as under plain python
@@ -159,32 +169,31 @@ def begin(files: list[str], own: list[str], caps: list[list[int]]) -> None:
     sys.argv = files[:1] or [""]
     scope.files = files
     for file in files[:1]:
-        load(file)
+        load(file, code)
 
 
-def load(file: str) -> types.ModuleType:
+def load(file: str, code: bytes | None = None) -> types.ModuleType:
     if file not in loaded:
         name = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-        if "/" in file or name in sys.modules or not os.access(path := home + os.sep + file, os.R_OK):
+        if not code or "/" in file or name in sys.modules:
             __import__(name)
         else:  # the import system would double the cost of a small test
             module = sys.modules[name] = types.ModuleType(name)
-            module.__file__, module.__spec__ = path, ModuleSpec(name, None, origin=path)
-            with io.FileIO(path) as source:
-                code = compile(source.read(), path, "exec")
-            exec(code, vars(module))
+            module.__file__ = path = home + os.sep + file
+            module.__spec__ = ModuleSpec(name, None, origin=path)
+            exec(marshal.loads(code), vars(module))
         loaded[file] = sys.modules[name]
     return loaded[file]
 
 
-def run(statements: str, expression: str, names: dict[str, object]) -> object:
+def run(statements: bytes | None, expression: bytes | None, names: dict[str, object]) -> object:
     scope.update(names)
     if statements:
-        exec(statements, scope)
-    return eval(expression, scope) if expression else None
+        exec(marshal.loads(statements), scope)
+    return eval(marshal.loads(expression), scope) if expression else None
 
 
-def interact(statements: str, expression: str, with_repr: bool) -> object:
+def interact(statements: bytes | None, expression: bytes | None, with_repr: bool) -> object:
     """As at the prompt: the value, its repr and what was printed."""
     tee = sys.stdout = Tee(sys.stdout)
     try:
@@ -223,6 +232,7 @@ def describe(error: BaseException) -> list[object]:
 
 
 ACTIONS: dict[str, Callable[..., object]] = {
+    "bytecode": bytecode,
     "begin": begin,
     "run": run,
     "interact": interact,
