@@ -36,6 +36,8 @@ class Cluster(Executor):
             raise UsageError("--cluster needs dask. Run: python -m pip install 'autograder[cluster]'") from None
         where = {"scheduler_file" if os.path.isfile(address) else "address": address}
         try:
+            if "address" in where:  # a client that is given a malformed one takes a minute to close
+                distributed.comm.get_address_host_port(address)
             self.client = distributed.Client(**where, set_as_default=False, direct_to_workers=False)
         except Exception as error:
             raise UsageError(f"The scheduler at {address} cannot be reached: {error}") from None

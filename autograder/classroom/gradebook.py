@@ -23,8 +23,9 @@ class Line(NamedTuple):
 
 
 class Gradebook:
-    def __init__(self, people: Iterable[Person], summaries: Iterable[Summary]) -> None:
+    def __init__(self, people: list[Person], summaries: Iterable[Summary]) -> None:
         lines = {person.id: Line(person.id, person.name, {}) for person in people}
+        self._handed_in = {person.id for person in people if person.handins}
         self.columns: dict[str, list[Summary]] = {}
         for summary in sorted(summaries, key=lambda summary: (summary.assignment, summary.student)):
             line = lines.setdefault(summary.student, Line(summary.student, summary.name, {}))
@@ -36,6 +37,8 @@ class Gradebook:
 
     def notes(self, line: Line) -> str:
         """Why a cell is blank, and what else whoever enters the grades should know."""
+        if not line.results and line.student in self._handed_in:
+            return "Not graded yet."
         notes = []
         for name in [*self.columns, *(line.results.keys() & {UNIDENTIFIED})]:
             summary = line.results.get(name)

@@ -29,7 +29,7 @@ class Submitted(msgspec.Struct, array_like=True):
 
 
 def read_gradescope(metadata: Node, nodes: list[Node], cache: Cache) -> list[Handin]:
-    entries, folders = _entries(metadata, cache), {node.name: node for node in nodes}
+    entries, folders = _entries(metadata, cache), {node.name: node for node in nodes if node.is_folder}
     owners: dict[str, set[str]] = {}
     for entry in entries.values():
         for person in entry.submitters:

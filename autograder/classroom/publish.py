@@ -44,6 +44,13 @@ def publish(run: ClassRun, book: Gradebook, roster: Roster, exports: list[Sheet]
     return [folder / PAGE, *(path for path, data in files.items() if data), *(one.path for one in sheets)], notices
 
 
+def withdraw_uploads(folder: Path, written: list[Path]) -> Iterator[str]:
+    """Once scores have moved, an export that an earlier run filled in must not be imported."""
+    for path in sorted({*(folder / UPLOAD).glob("*.csv")} - {*written}):
+        path.unlink()
+        yield f"Removed {path}, which was filled in before scores moved. Give --gradebook to make it again."
+
+
 def _notices(run: ClassRun, book: Gradebook) -> Iterator[str]:
     if unknown := [person.id for person in run.people if not person.listed]:
         yield f"Not on the roster: {listing(unknown)}."

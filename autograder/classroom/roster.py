@@ -23,6 +23,7 @@ _COLUMNS = {
     "group": r"(group|team)(name)?",
 }
 _KINDS: tuple[Kind, ...] = ("any", "sid", "canvas", "moodle", "login", "email")
+_ALIKE = {"login": ("email", "mailbox"), "email": ("login",)}
 _NOT_STUDENTS = {"pointspossible", "manualposting", "muted"}
 
 
@@ -79,7 +80,7 @@ class Roster:
     def __init__(self, sheets: Iterable[Sheet]) -> None:
         self.people: list[Person] = []
         self.rows: dict[tuple[Path, int], Person] = {}
-        self._index: dict[tuple[str, str], list[Person]] = {}
+        self._index: dict[tuple[str, str], dict[Person, None]] = {}  # columns of no known meaning are of kind ""
         self._kinds: set[str] = set()
         for sheet in {sheet.path.resolve(): sheet for sheet in sheets}.values():
             self._add(sheet)
@@ -94,7 +95,7 @@ class Roster:
             return []
         name = handin.name or handin.ids[0][1]
         person = self._find(handin.ids, name)
-        group = self._index.get(("group", "".join(_letters(name))), [])
+        group = list(self._index.get(("group", "".join(_letters(name))), ()))
         return group if group and (not person or person in group) else [person] if person else []
 
     def _find(self, ids: list[Id], name: str) -> Person | None:
@@ -102,24 +103,23 @@ class Roster:
         tries: list[list[tuple[str, str]]] = [[(kind, value)] for kind, value in ids]
         for kind, value in ids:
             if kind == "any":
-                tries += [[("id", value)], [(other, value) for other in _KINDS], [("mailbox", value)]]
-            elif kind != "moodle" and kind not in self._kinds:
-                tries.append([("any", value)])
+                tries += [[("id", value)], [(other, value) for other in _KINDS], [("mailbox", value)], [("", value)]]
+            elif kind not in self._kinds:
+                tries.append([(other, value) for other in ("any", *_ALIKE.get(kind, ()))])
         for keys in tries:
             found = {person for kind, value in keys for person in self._index.get((kind, value.casefold()), ())}
-            if len(found) == 1 and not (keys[0][0] == "any" and ids[0][0] == "canvas" and _differ(name, *found)):
+            if len(found) == 1 and not (
+                keys[0][0] == "any" and ids[0][0] in ("canvas", "moodle") and _differ(name, *found)
+            ):
                 return found.pop()
-        named = self._index.get(("name", "".join(_letters(name))), [])
+        named = list(self._index.get(("name", "".join(_letters(name))), ()))
         telling = {kind for kind, _ in ids} - {"any", "moodle"}
         return named[0] if len(named) == 1 and not telling & {kind for kind, _ in named[0].ids} else None
 
     def _add(self, sheet: Sheet) -> None:
         meanings, worksheet = _meanings(sheet), as_worksheet(sheet)
-        order = (
-            sorted(_KINDS, key=lambda kind: kind != "canvas")
-            if "sislogin" in heading("".join(sheet.header))
-            else _KINDS
-        )
+        from_canvas = ("canvas", "id") in zip(meanings, map(heading, sheet.header), strict=True)
+        order = sorted(_KINDS, key=lambda kind: not (from_canvas and kind == "canvas"))
         lines: dict[str, int] = {}
         rows = []
         for line, cells in sheet.rows:
@@ -149,9 +149,12 @@ class Roster:
                 person.times[participant(cells[0])] = cells[worksheet.submitted]
             keys = [*ids, ("id", person.id), *(("name", spelling) for spelling in _spellings(name))]
             keys += [("mailbox", value.partition("@")[0]) for kind, value in ids if kind == "email"]
+            keys += [
+                ("", cell) for meaning, cell in zip(meanings, cells, strict=False) if not meaning and len(cell) > 2
+            ]
             for kind, value in [*keys, ("group", "".join(_letters(group)))]:
-                if value and person not in (holders := self._index.setdefault((kind, value.casefold()), [])):
-                    holders.append(person)
+                if value:
+                    self._index.setdefault((kind, value.casefold()), {})[person] = None
         self._kinds |= set(meanings)
 
 

@@ -11,6 +11,7 @@ from ..grading.cache import digest_path, grader_digest, scoring_digest
 from ..grading.grader import Entry, Grader, ungraded
 from ..grading.result import Result
 from ..reports.output import REPORTERS
+from ..reports.render import environment
 from ..spec.assignment import load
 from ..spec.course import Policy
 from ..spec.host import bundled
@@ -75,7 +76,8 @@ class ClassRun:
                     else:
                         yield started
 
-        for _, result in self.grader.grade_all(entries(), spread=len(people) < self.grader.jobs):
+        few = len(people) < self.grader.jobs
+        for _, result in self.grader.grade_all(entries(), few, lambda: environment(self.course.folder)):
             done(self._finish(self._waiting.pop((result.student, result.assignment)), result))
 
     def subject(self, folder: Path | None) -> Subject:

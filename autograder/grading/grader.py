@@ -1,6 +1,7 @@
 """Grades submissions: the one path that every command takes."""
 
 import fnmatch
+import functools
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, wait
 from pathlib import Path
@@ -73,15 +74,18 @@ class Grader:
         """Results as they finish, with few submissions in memory at once.
 
         `spread` shares each submission's tests among the workers, which suits a handful of submissions.
-        `meanwhile` is called once the last of them has started.
+        `meanwhile` is called once, when the workers first have all that they can be given.
         """
         pending: list[tuple[Entry, Run]] = []
+        room, meanwhile = 4 * self.jobs, functools.cache(meanwhile)
         for entry in entries:
             try:
                 pending.append((entry, self._start(entry, spread)))
             except GraderError as error:
                 yield entry, self.blank(entry, error=str(error))
-            yield from self._finished(pending, room=4 * self.jobs)
+            if len(pending) > room:
+                meanwhile()
+            yield from self._finished(pending, room)
         meanwhile()
         yield from self._finished(pending, room=0)
 

@@ -5,9 +5,14 @@ import multiprocessing.util
 import os
 import signal
 import sys
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from functools import partial
+from typing import Any, TypeVar
 
 from .task import close_walls
+
+T = TypeVar("T")
 
 
 def cores() -> int:
@@ -33,14 +38,25 @@ def _end(*_: object) -> None:
         os._exit(1)
 
 
-class Pool(ProcessPoolExecutor):
+class Pool(Executor):
+    """If a worker is killed, the tasks under way fail as grader errors, and new workers take the rest."""
+
     def __init__(self, workers: int) -> None:
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-        super().__init__(workers, context, _begin, (os.getpid(),))
+        self._start = partial(ProcessPoolExecutor, workers, context, _begin, (os.getpid(),))
+        self._workers = self._start()
+
+    def submit(self, work: Callable[..., T], /, *arguments: Any, **options: Any) -> Future[T]:
+        try:
+            return self._workers.submit(work, *arguments, **options)
+        except BrokenExecutor:
+            self._workers.shutdown()
+            self._workers = self._start()
+            return self._workers.submit(work, *arguments, **options)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """With `cancel_futures`, also end the tests that are running."""
         if cancel_futures:
-            for worker in list((self._processes or {}).values()):
+            for worker in list((self._workers._processes or {}).values()):
                 worker.terminate()
-        super().shutdown(wait)
+        self._workers.shutdown(wait)

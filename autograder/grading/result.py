@@ -38,12 +38,23 @@ class TestResult(Struct, kw_only=True):
         return self.earned is not None and not self.passed
 
 
+def _sum(amounts: Iterable[Fraction]) -> Fraction:
+    """Adding fractions is slow, and reports add the same ones many times. So add up the numerators."""
+    above, below = 0, 1
+    for amount in amounts:
+        top, bottom = amount.as_integer_ratio()
+        if below % bottom:
+            above, below = above * bottom, below * bottom
+        above += top * (below // bottom)
+    return Fraction(above, below)
+
+
 def earned(tests: Iterable[TestResult]) -> Fraction:
-    return sum((test.earned for test in tests if test.earned), Fraction())
+    return _sum(test.earned for test in tests if test.earned is not None)
 
 
 def worth(tests: Iterable[TestResult]) -> Fraction:
-    return sum((test.points for test in tests), Fraction())
+    return _sum(test.points for test in tests)
 
 
 class Adjustment(Struct):
@@ -83,7 +94,8 @@ class Result(Struct, kw_only=True):
     @property
     def score(self) -> Fraction:
         """The points so far. It is a grade only if the result is `complete`."""
-        return max(earned(self.tests) + sum(change.points for change in self.adjustments), Fraction())
+        score = _sum([earned(self.tests), *(change.points for change in self.adjustments)])
+        return score if score.numerator > 0 else Fraction()
 
     @property
     def points(self) -> Fraction:

@@ -80,6 +80,7 @@ def observe(wall: Wall, assignment: Assignment, item: Item, files: Files, deadli
         student.cpu,
         student.lasting,
     )
+    seen.memory = student.memory
     return seen
 
 

@@ -10,7 +10,7 @@ import click
 
 from ...classroom.gradebook import Gradebook
 from ...classroom.ledger import Ledger, Move
-from ...classroom.publish import publish
+from ...classroom.publish import publish, withdraw_uploads
 from ...classroom.roster import Person, Roster, enrol, read_roster
 from ...classroom.run import ClassRun
 from ...classroom.sources import Sources
@@ -56,6 +56,8 @@ def command(
     identifier = Identifier(workspace.known, workspace.find(assignment) if assignment else None)
     if str(output.resolve()) in places:
         raise UsageError(f"{output} cannot be both a source and where results go. Choose another with -o.")
+    if len({path.name for path in exports}) < len(exports):
+        raise UsageError("Two gradebooks have the same file name. Rename one.")
     listed = rosters or ([course.folder / course.settings.roster] if course.settings.roster else [])
     to_fill = list(map(read_roster, exports))
     roster = Roster([*map(read_roster, listed), *to_fill])
@@ -85,6 +87,7 @@ def command(
             book = Gradebook(people, [*run.summaries, *kept])
             written, notices = publish(run, book, roster, to_fill)
             moves = ledger.close(book.summaries, run.summaries, places)
+            notices += withdraw_uploads(output, written) if moves else []
     except KeyboardInterrupt:
         notify("\nStopped. What was finished is saved, and the same command goes on from there.")
         sys.exit(130)
