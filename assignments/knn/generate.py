@@ -15,9 +15,9 @@ def clusters(rng: Random, train: int, test: int) -> tuple[Rows, Rows]:
     """A Gaussian cloud for each label. The clouds touch, so that no entry is perfect, but never merge."""
     centres = [[rng.uniform(-3, 3) for _ in range(COLUMNS)]]
     while len(centres) < len(LABELS):
-        anchor, step = rng.choice(centres), _direction(rng, rng.uniform(5.1, 5.5))
+        anchor, step = rng.choice(centres), _direction(rng, rng.uniform(4.8, 5.1))
         centre = [a + b for a, b in zip(anchor, step, strict=True)]
-        if all(math.dist(centre, other) >= 5.1 for other in centres):
+        if all(math.dist(centre, other) >= 4.8 for other in centres):
             centres.append(centre)
     rng.shuffle(centres)
     spreads = [[rng.uniform(0.85, 1.1) for _ in range(COLUMNS)] for _ in LABELS]
@@ -49,7 +49,9 @@ def _lines(rng: Random, mirrored: bool) -> tuple[Rows, Rows]:
 
     Outward from the query, the labels run A B A B…, which ties at every even k, or A B C A B A B…, which ties
     at every odd k. They lie on a line, so that any measure of distance puts them in one order, and at multiples
-    of 1/16, so that mirrored points are equally far in any arithmetic.
+    of 1/16, so that mirrored points are equally far in any arithmetic. Every other island is written backward.
+
+    The queries after those lie along a line of random labels, where the answers show the entry's k.
     """
     train: Rows = []
     test: Rows = []
@@ -64,7 +66,10 @@ def _lines(rng: Random, mirrored: bool) -> tuple[Rows, Rows]:
         island = list(zip(points, labels, strict=True))
         train += island[::-1] if backward else island
         test.append((centre, a))
-    return _interleaved(train), test
+    offsets = [rng.randint(-16, 16) / 16 for _ in range(COLUMNS - 1)]
+    train += [([at / 4, *offsets], rng.randint(1, 4)) for at in rng.sample(range(-100, 100), 200)]
+    test += [([at / 4 + 1 / 16, *offsets], 1) for at in rng.sample(range(-80, 80), 160)]
+    return train, test
 
 
 def directions(rng: Random) -> tuple[Rows, Rows]:
@@ -81,7 +86,7 @@ def directions(rng: Random) -> tuple[Rows, Rows]:
         first, other = ([float(n == column) for n in range(COLUMNS)] for column in (0, 1 + at // 3 % (COLUMNS - 1)))
         lines = [(diagonal, other), (other, diagonal), (other, first)][at % 3]
         labels = rng.sample(LABELS, 2)
-        for line, label, reach, size in zip(lines, labels, (3.6, 4.0), (1, -1), strict=True):
+        for line, label, reach, size in zip(lines, labels, (3.4, 4.0), (1, -1), strict=True):
             for step in range(ISLAND_SIZE // 2 + size):
                 point = [round(x + (reach + step / 250) * unit, 4) for x, unit in zip(centre, line, strict=True)]
                 train.append((point, label))
@@ -93,11 +98,6 @@ def _centres(rng: Random) -> list[Point]:
     """Corners of a cube, with as many on one side of each column as on the other."""
     corners = [corner for corner in itertools.product((-16.0, 16.0), repeat=COLUMNS) if math.prod(corner) > 0]
     return list(map(list, rng.sample(corners, ISLANDS)))
-
-
-def _interleaved(rows: Rows) -> Rows:
-    """Each island keeps its order, and an entry that sets its last rows aside loses no island."""
-    return [row for start in range(ISLAND_SIZE) for row in rows[start::ISLAND_SIZE]]
 
 
 def _direction(rng: Random, length: float) -> Point:

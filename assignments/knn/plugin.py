@@ -15,6 +15,10 @@ from . import generate
 
 Array = Any
 PLOTTED_K, PLOTTED_ROWS = 25, 500
+NO_K = (
+    "No k gives all of your predictions, so this check settles nothing."
+    " Another distance or way of voting would cause that, and so would training on only some of the rows."
+)
 
 
 class Neighbours:
@@ -40,9 +44,21 @@ class Neighbours:
         """Each k that gives these predictions."""
         return _ks(self.answers == np.array(predicted)[:, None])
 
-    def ties_aside(self, predicted: list[Any]) -> list[int]:
-        """Each k that gives them under some rule for tied votes."""
-        return _ks(self.leading[np.arange(len(predicted)), :, np.searchsorted(self.classes, predicted)])
+    def ties_aside(self, predicted: list[Any], first: int = 0) -> list[int]:
+        """Each k that gives them, from query `first` on, if a tied vote may go to any of the neighbours."""
+        said = np.array(predicted)[:, None]
+        among = np.logical_or.accumulate(self.classes[self.codes] == said, axis=1)
+        return _ks(((self.answers == said) | (among & (self.leading.sum(axis=2) > 1)))[first:])
+
+    def other_rules(self, k: int) -> dict[str, Array]:
+        """The predictions under each common wrong rule for tied votes."""
+        leading = self.leading[:, k - 1]
+        nearest = np.where(leading.sum(axis=1) > 1, self.classes[self.codes[:, 0]], self.answers[:, k - 1])
+        return {
+            "the lowest label": self.classes[leading.argmax(axis=1)],
+            "the highest label": self.classes[::-1][leading[:, ::-1].argmax(axis=1)],
+            "that of a nearer neighbour that is not in the tie": nearest,
+        }
 
     def weighted(self, predicted: list[Any], power: int) -> list[int]:
         """Each k that gives them if a vote counts for less with its distance."""
@@ -59,49 +75,47 @@ class Rule(Probe, kw_only=True):
         materials = context.materials
         return materials.once(("neighbours", self.data), lambda: Neighbours(*materials.dataset(self.data)))
 
-
-class Ties(Rule, kw_only=True):
-    """Islands on which every k meets a tie. See `generate._lines` for the order of their kinds."""
-
-    def explain(self, labels: list[Any]) -> str:
-        raise NotImplementedError
-
-    def examine(self, predicted: list[Any], rows: Dataset, context: Context) -> Verdict:
-        verdict, near = super().examine(predicted, rows, context), self.neighbours(context)
-        if not verdict.wrong or near.exact(predicted):  # a k beyond the islands' size has other answers
-            return Verdict("passed")
-        first = min(verdict.wrong)
-        labels = near.classes[near.codes[first, :8]].tolist()
-        verdict.message = self.explain(labels)
-        verdict.given += f"\nIts neighbours' labels, nearest first: {', '.join(map(str, labels))}, …"
-        # Which islands tie depends on k. So known mistakes are matched by the kinds of island that go wrong:
-        # by their order in the file and whether the answer is the lowest label.
-        kinds: dict[int, dict[int, list[bool]]] = {}
-        for at, answer in enumerate(rows.test.labels):
-            lowest = answer < near.classes[near.codes[at, 1]]
-            kinds.setdefault(at % 2 + 2 * int(lowest), {}).setdefault(at // 2 % 2, []).append(at in verdict.wrong)
-        verdict.wrong = {
-            kind: "always" if any(map(all, runs.values())) else "sometimes" if any(map(any, runs.values())) else "never"
-            for kind, runs in kinds.items()
-        }
+    def contrast(self, predicted: list[Any], k: int, rows: Dataset, context: Context) -> Verdict:
+        """The first prediction that differs from the handout's for this k, with the neighbours that decide it."""
+        near = self.neighbours(context)
+        right = Rows(rows.test.lines, near.answers[:, k - 1].tolist())
+        verdict = super().examine(predicted, rows._replace(test=right), context)
+        labels = near.classes[near.codes[min(verdict.wrong, default=0), : max(k, 2)]]
+        verdict.given += f"\nYour k appears to be {k}. The labels, nearest first: {', '.join(map(str, labels))}"
         return verdict
 
 
-class VoteTies(Ties, kw_only=True):
+class VoteTies(Rule, kw_only=True):
     key = "vote_ties"
 
-    def explain(self, labels: list[Any]) -> str:
-        return "When labels tie for the most votes, the one with the nearest neighbour must win. Yours chose another."
+    def examine(self, predicted: list[Any], rows: Dataset, context: Context) -> Verdict:
+        near = self.neighbours(context)
+        if near.exact(predicted):
+            return Verdict("passed")
+        if not (ks := near.ties_aside(predicted)):
+            return Verdict("unsettled", NO_K)
+        k = min(ks, key=lambda k: (near.answers[:, k - 1] != predicted).sum())
+        verdict = self.contrast(predicted, k, rows, context)
+        rule = next((rule for rule, answers in near.other_rules(k).items() if (answers == predicted).all()), "another")
+        message = f"Of the labels that tie for the most votes, the one with the nearest neighbour must win, not {rule}."
+        return self.breach(rule, message, verdict)
 
 
-class DistanceTies(Ties, kw_only=True):
+class DistanceTies(Rule, kw_only=True):
     key = "distance_ties"
 
-    def explain(self, labels: list[Any]) -> str:
-        return (
-            f"Of two equally near neighbours, the lower label must win. Here the nearest two have the labels"
-            f" {labels[0]} and {labels[1]}, and no label has more votes than {labels[0]}, but yours chose another."
-        )
+    def examine(self, predicted: list[Any], rows: Dataset, context: Context) -> Verdict:
+        near, islands = self.neighbours(context), generate.ISLANDS
+        wrong = [said != label for said, label in zip(predicted[:islands], rows.test.labels, strict=False)]
+        if not any(wrong) or near.exact(predicted):  # a k beyond the islands' size has other answers
+            return Verdict("passed")
+        if not (ks := near.ties_aside(predicted, islands)):
+            return Verdict("unsettled", NO_K)
+        verdict = self.contrast(predicted, ks[0], rows, context)
+        verdict.given += "\nThe first two are equally near."
+        always = all(wrong[0::4] + wrong[1::4]) or all(wrong[2::4] + wrong[3::4])  # in both orders of the file
+        message = "Of two neighbours that are equally near, the one with the lower label must win."
+        return self.breach("the higher label" if always else "whichever is sorted first", message, verdict)
 
 
 class Euclidean(Rule, kw_only=True):
@@ -142,12 +156,8 @@ class FindsK(Rule, kw_only=True):
             return Verdict("passed", message, charts=[self.chart(ks[0], context)])
         if ks := near.weighted(predicted, 1) or near.weighted(predicted, 2):
             message = f"Your {ks[0]} nearest neighbours' votes are weighted by distance. Each must count the same."
-            return Verdict("wrong", message, wrong=dict.fromkeys(range(3), "weighted"))
-        message = (
-            "No k gives all of your predictions, so this check settles nothing. Another distance would"
-            " cause that, and so would training on only some of the rows."
-        )
-        return Verdict("unsettled", message)
+            return self.breach("weighted", message)
+        return Verdict("unsettled", NO_K)
 
     def chart(self, k: int | None, context: Context) -> Chart:
         most = max(PLOTTED_K, k or 0)

@@ -5,6 +5,8 @@ from random import Random
 
 Rows = list[tuple[list[int], int]]
 
+TRIPLED = 40  # `conflicts` ends with so many queries again, three times as long
+
 
 def documents(rng: Random, train: int, test: int, words: int) -> tuple[Rows, Rows]:
     """Word counts. Each label has a vocabulary of its own beside the common one, and uses a little of the other's."""
@@ -22,27 +24,31 @@ def documents(rng: Random, train: int, test: int, words: int) -> tuple[Rows, Row
         return counts, label
 
     def rows(count: int) -> Rows:
-        labels = rng.sample([int(at < ones * count) for at in range(count)], count)
-        return [document(label, 0.5 * rng.random() ** 3) for label in labels]
+        # One in forty is about both topics equally, so that entries differ and a perfect score is luck.
+        strays = [0.5 if at % 40 == 20 else 0.3 * rng.random() ** 3 for at in range(count)]
+        return rng.sample([document(int(at < ones * count), stray) for at, stray in enumerate(strays)], count)
 
     return rows(train), rows(test)
 
 
-def conflicts(rng: Random, words: int = 6, each: int = 16, queries: int = 300) -> tuple[Rows, Rows]:
-    """One-word documents. Of each word's, the longest has the wrong label.
+def conflicts(rng: Random) -> tuple[Rows, Rows]:
+    """Documents that are each about one word, and have its label. One long document of each word has the other.
 
-    So in any order of training, a word's weight is mostly small and right, and now and then large and wrong.
-    The vote gets each word right alone, but wrong in company, which no single vector can do.
+    In any order of training, a word's weight is then mostly a little right, and for a while far wrong. So the
+    vote on a mix of words is not the sum of the votes on each, as the score of a single weight vector would be.
     """
-    width = words * each  # some real entries need as many columns as rows
+    words, each = 12, 12
+    padding = [0] * (words * each - words)  # some real entries need as many columns as rows
     train: Rows = []
-    for word in range(words):
-        for at in range(each):
-            counts = [0] * width
-            counts[word] = rng.randint(9, 13) if at else rng.randint(50, 60)
-            train.append((counts, word % 2 if at else 1 - word % 2))
-    test: Rows = []
-    for _ in range(queries):
-        counts = [1 + int(60 * rng.random() ** 4) for _ in range(words)]
-        test.append((counts + [0] * (width - words), int(sum(counts[1::2]) > sum(counts[::2]))))
+    for word, at in itertools.product(range(words), range(each)):
+        counts = [rng.randrange(15) for _ in range(words)]
+        counts[word] = rng.randint(90, 110) * (1 if at else 5)
+        train.append((counts + padding, word % 2 if at else 1 - word % 2))
+    queries = [[length * (at == word) for at in range(words)] for word in range(words) for length in (100, 900)]
+    while len(queries) < 280:
+        pool = range(words) if rng.random() < 0.8 else range(rng.randrange(2), words, 2)
+        chosen = rng.sample(pool, rng.randint(2, len(pool)))
+        queries.append([round(rng.uniform(120, 680) / len(chosen)) * (at in chosen) for at in range(words)])
+    queries += [[3 * count for count in query] for query in queries[-TRIPLED:]]
+    test = [(query + padding, int(sum(query[1::2]) > sum(query[::2]))) for query in queries]
     return rng.sample(train, len(train)), test

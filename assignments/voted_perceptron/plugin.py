@@ -8,6 +8,7 @@ import numpy as np
 from autograder import Check, Context, Verdict, hookimpl
 from autograder.checks.data import Dataset
 from autograder.checks.probe import Probe
+from autograder.checks.verdict import Observation, Part
 
 from . import generate
 
@@ -20,11 +21,11 @@ FAULTS = {
 }
 
 
-def replay(rows: Array, signs: Array, queries: Array) -> Iterator[tuple[str, int, Array]]:
+def replay(rows: Array, signs: Array, queries: Array) -> Iterator[tuple[str, Array]]:
     """After each pass of the handout's algorithm, the scores under each way of predicting."""
     weights, count = np.zeros(rows.shape[1]), 0
     voted, averaged, unweighted, last = np.zeros((4, len(queries)))
-    for passes in range(1, MOST_PASSES + 1):
+    for _ in range(MOST_PASSES):
         for row in rows * signs[:, None]:
             if weights @ row <= 0:
                 voted, averaged = voted + count * np.sign(last), averaged + count * last
@@ -33,10 +34,10 @@ def replay(rows: Array, signs: Array, queries: Array) -> Iterator[tuple[str, int
                 unweighted = unweighted + np.sign(last)
             count += 1
         for kept in (1, 0):  # many entries leave the final vector out
-            yield "voted", passes, voted + kept * count * np.sign(last)
-            yield "averaged", passes, averaged + kept * count * last
-            yield "unweighted", passes, unweighted - (1 - kept) * np.sign(last)
-        yield "last", passes, last
+            yield "voted", voted + kept * count * np.sign(last)
+            yield "averaged", averaged + kept * count * last
+            yield "unweighted", unweighted - (1 - kept) * np.sign(last)
+        yield "last", last
 
 
 def separable(points: Array, signs: Array) -> bool:
@@ -78,8 +79,8 @@ class Replays:
         rows, self.queries = rows[:, used], queries[:, used]
         signs = np.where(np.array(data.train.labels) > 0, 1, -1)
         runs = [*replay(rows, signs, self.queries), *replay(with_bias(rows), signs, with_bias(self.queries))]
-        self.ways = np.array([way for way, _, _ in runs])
-        self.signs = np.sign([scores for _, _, scores in runs]).astype(np.int8)
+        self.ways = np.array([way for way, _ in runs])
+        self.signs = np.sign([scores for _, scores in runs]).astype(np.int8)
 
     def agreement(self, way: str, signs: Array) -> float:
         """The largest share of predictions that a run explains. A score of 0 may go either way."""
@@ -89,27 +90,33 @@ class Replays:
 class Votes(Probe, kw_only=True):
     key = "votes"
 
+    def judge(self, seen: Observation, reference: Any, context: Context) -> Verdict | list[Part]:
+        if seen.failure and seen.failure.kind == "timeout":  # no pass over this data is free of mistakes
+            return Verdict(
+                "unsettled", f"{seen.failure.message} A very large T would do that, so this settles nothing."
+            )
+        return super().judge(seen, reference, context)
+
     def examine(self, predicted: list[Any], rows: Dataset, context: Context) -> Verdict:
         replays = context.materials.once(("replays", self.data), lambda: Replays(rows))
         signs = np.where(np.array(predicted) > 0, 1, -1)
         if len(set(predicted)) == 1:
-            return breach(f"always {predicted[0]}", f"Your entry predicts {predicted[0]} for every row.")
+            return self.breach(f"always {predicted[0]}", f"Your entry predicts {predicted[0]} for every row.")
         if (agreement := replays.agreement("voted", signs)) == 1:
             return Verdict("passed", f"All {len(signs)} predictions are those of the handout's algorithm.")
         for way, message in FAULTS.items():
             if replays.agreement(way, signs) == 1:
-                return breach(way, message)
+                return self.breach(way, message)
         if separable(replays.queries, signs):
-            return breach("linear", "One weight vector gives all of your predictions, on data where a vote would not.")
-        if agreement >= 0.7:
+            return self.breach(
+                "linear", "One weight vector gives all of your predictions, on data where a vote would not."
+            )
+        # A vote in another order, or from another start, cannot be replayed. But a query's length never sways it.
+        short, long = signs[-2 * generate.TRIPLED :].reshape(2, -1)
+        if (short == long).mean() >= 0.95 or agreement >= 0.85:
             return Verdict("passed", "Your predictions are like those of a vote, and no one weight vector gives them.")
         message = "Your predictions are like neither a vote nor one weight vector, so this check settles nothing."
         return Verdict("unsettled", message)
-
-
-def breach(way: str, message: str) -> Verdict:
-    """Known mistakes are matched by the way of predicting, since the predictions themselves depend on T."""
-    return Verdict("wrong", message, wrong={0: way})
 
 
 @hookimpl

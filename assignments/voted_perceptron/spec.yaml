@@ -7,6 +7,7 @@ datasets:
   # To use a course's own files instead:
   #   words: {train: {features: data/Xtrain.csv, labels: data/Ytrain.csv}, hold_out: 0.3}
   words: {generator: documents, options: {train: 450, test: 600, words: 1000}, public: 0.5}
+  # Half of its rows contradict each other in a word that no test row has, so training never comes to rest.
   example: {train: data/example_train.csv, test: data/example_test.csv}
   conflicts: {generator: conflicts}
 

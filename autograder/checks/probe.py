@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from ..formats.text import count
 from ..sandbox.inside.values import cut
 from ..sandbox.student import Student
@@ -54,3 +56,11 @@ class Probe(Check, kw_only=True):
             actual=wrong[first],
             wrong=wrong,
         )
+
+    @staticmethod
+    def breach(behaviour: str, message: str, example: Verdict | None = None) -> Verdict:
+        """A broken rule. It is matched with the known mistakes by what the entry was found to do.
+
+        The wrong predictions themselves would match only those of an entry with the same settings.
+        """
+        return replace(example or Verdict("wrong"), message=message, wrong=dict.fromkeys(range(3), behaviour))

@@ -1,0 +1,2 @@
+changes:
+  - {find: "K = 7", put: "K = 4"}

@@ -1,0 +1,2 @@
+changes:
+  - {find: "T = 10", put: "T = 1"}
