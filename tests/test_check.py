@@ -98,10 +98,13 @@ def test_a_missing_file_fails(course):
     assert status == 1 and "names helper.py, which does not exist" in text
 
 
-def test_a_right_solution_needs_room_under_the_time_limit(course):
-    slow = RIGHT + "import time\nwhile time.process_time() < 0.6: pass"
-    status, text = check(course, {"solutions/by_sum/solution.py": slow}, top="limits: {time: 1}")
-    assert status == 1 and "by_sum: passes, but with too little room" in text
+@pytest.mark.parametrize(
+    ("limit", "code"),
+    [("time", "import time\nwhile time.process_time() < 0.6: pass"), ("memory", "x = b'x' * 60_000_000")],
+)
+def test_a_right_solution_needs_room_under_the_limits(course, limit, code):
+    status, text = check(course, {"solutions/by_sum/solution.py": RIGHT + code}, top="limits: {time: 1, memory: 100}")
+    assert status == 1 and "by_sum: passes, but with too little room" in text and f"of its {limit} limit" in text
 
 
 COIN = """

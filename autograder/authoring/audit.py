@@ -27,7 +27,7 @@ def audit(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
         return
     grader.reference(assignment).result()  # into the cache, so that it runs once
     (result,) = grade_each(grader, [(assignment, *reference)])
-    yield from _right(assignment, result)
+    yield from _right(assignment, result, grader)
     if errors(result) or any(test.failed for test in result.tests):
         yield Finding("note", "the rest", "not checked until the reference passes")
         return
@@ -35,7 +35,7 @@ def audit(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
     # Diagnosis needs these same runs. Started together they fill every core, and grading finds them in the cache.
     runs = [run for question in assignment.spec.questions for *_, run in grader.mistakes(assignment, question.id)]
     for other in grade_each(grader, [(assignment, *solution) for solution in others]):
-        yield from _right(assignment, other)
+        yield from _right(assignment, other, grader)
     for run in runs:
         run.result()
     yield _starter(assignment, grader)
@@ -88,28 +88,32 @@ def grade_each(grader: Grader, work: Sequence[tuple[Assignment, str, Files]]) ->
     return [results[id(entry)] for entry in entries]
 
 
-def _right(assignment: Assignment, result: Result) -> Iterator[Finding]:
+def _right(assignment: Assignment, result: Result, grader: Grader) -> Iterator[Finding]:
     name, failed = result.student, [test for test in result.tests if test.failed]
     if failed or result.errors:
         summary = f"fails {count(len(failed), 'test')}" if failed else "the grader cannot score it"
         yield Finding("FAIL", name, summary, [*map(explain, failed), *errors(result)])
         return
 
-    def used(test: TestResult) -> float:
-        return (test.cpu or 0) / assignment.items[test.key].test.limits.time
-
-    passed = [test for test in result.tests if test.passed]
-    if tight := [test for test in passed if used(test) > ROOM]:
-        details = [f"{label(test)}: {test.cpu:.2f} s, which is {used(test):.0%} of `limits: time`" for test in tight]
-        level: Level = "FAIL" if result.confined else "warn"  # without the wall, only the clock can be read
-        yield Finding(level, name, "passes, but with too little room: allow at least twice what it needs", details)
-    else:
-        most = max([0.01, *map(used, passed)])
-        yield Finding("ok", name, f"passes {count(len(passed), 'test')}, using at most {most:.0%} of a time limit")
+    yield _room(assignment, result, grader)
     if unsettled := [test for test in result.tests if test.verdict.outcome == "unsettled"]:
         yield Finding("note", name, f"nothing is settled by {labels(unsettled)}")
     if result.flags:
         yield Finding("warn", name, "is flagged for staff", result.flags)
+
+
+def _room(assignment: Assignment, result: Result, grader: Grader) -> Finding:
+    passed, uses = [test for test in result.tests if test.passed], []
+    limits = {test.key: assignment.items[test.key].test.limits for test in passed}
+    for test in passed:
+        uses.append(((test.cpu or 0) / limits[test.key].time, f"{label(test)}: {test.cpu or 0:.2f} s", "time"))
+    for key, seen in grader.runner.start(assignment, result.files, limits).result().items():  # from the cache
+        uses.append((seen.memory / limits[key].memory, f"{key}: {seen.memory} MiB", "memory"))
+    if tight := [f"{use}, which is {share:.0%} of its {limit} limit" for share, use, limit in uses if share > ROOM]:
+        level: Level = "FAIL" if result.confined else "warn"  # without the wall, only the clock can be read
+        return Finding(level, result.student, "passes, but with too little room: allow twice what it needs", tight)
+    most = max([0.01, *(share for share, _, _ in uses)])
+    return Finding("ok", result.student, f"passes {count(len(passed), 'test')}, using at most {most:.0%} of a limit")
 
 
 def _starter(assignment: Assignment, grader: Grader) -> Finding:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from ...authoring.audit import failed_by_reference, grade_each, require_passing_reference
-from ...authoring.findings import errors, explain
+from ...authoring.findings import explain
 from ...checks.context import FROZEN
 from ...errors import GraderError
 from ...formats.files import Files
@@ -29,6 +29,7 @@ from .data import PublicData, is_inside
 from .spec import home_spec
 
 _FOR_STAFF = tuple(f"autograder/{part}/" for part in ("authoring", "classroom", "cli", "exports"))
+_OWN_FILES = "it needs files that only the course has"
 
 
 class Handout(NamedTuple):
@@ -40,7 +41,6 @@ def pack(data: PublicData, grader: Grader, course: Path) -> Handout:
     """Raises GraderError if the reference fails, or if a secret would be handed out."""
     assignment = data.assignment
     result, provided = require_passing_reference(assignment, grader), assignment.provide(data.training)
-    hidden = [test for test in result.tests if test.visibility != "visible"]
     reasons = {
         key: _obstacle(assignment, item, result)
         for key, item in assignment.items.items()
@@ -48,14 +48,14 @@ def pack(data: PublicData, grader: Grader, course: Path) -> Handout:
     }
     while True:
         tests = [key for key, reason in reasons.items() if not reason]
-        home, unfair = _home(data, tests, provided, grader) if tests else ({}, set())
+        home, unfair = _home(data, tests, provided, grader) if tests else ({}, {})
         if not unfair:
             break
-        reasons |= dict.fromkeys(unfair, "its threshold cannot be judged on practice data")
+        reasons |= unfair
 
     items = assignment.items
     absent = [f"{items[key].question.title}: {items[key].test.name} ({why})" for key, why in reasons.items() if why]
-    if hidden:
+    if hidden := [test for test in result.tests if test.visibility != "visible" or test.key not in reasons]:
         absent.append(f"{count(len(hidden), 'hidden test')}, worth {number(worth(hidden))}")
     training = data.for_students()
     manifest = Manifest(assignment.name, len(tests), absent, data=list(training))
@@ -85,7 +85,7 @@ def _obstacle(assignment: Assignment, item: Item, reference: Result) -> str:
         return "it needs the course's own metric"
     mixed = any(test.key == item.key and test.visibility != "visible" for test in reference.tests)
     if mixed or not all(map(is_inside, uses(check, "files"))) or exposed(assignment, _files_of(assignment, item)):
-        return "it needs files that only the course has"
+        return _OWN_FILES
     return ""
 
 
@@ -94,8 +94,8 @@ def _files_of(assignment: Assignment, item: Item) -> Files:
     return {at: data for name in names for at, data in assignment.read(name, posixpath.normpath(name)).items()}
 
 
-def _home(data: PublicData, tests: Collection[str], provided: Files, grader: Grader) -> tuple[Files, set[str]]:
-    """The assignment's folder as the self-check has it, and the thresholds that the reference misses there."""
+def _home(data: PublicData, tests: Collection[str], provided: Files, grader: Grader) -> tuple[Files, dict[str, str]]:
+    """The assignment's folder as the self-check has it, and why any tests that the reference fails there must go."""
     assignment, datasets, files = data.assignment, {}, under("provided", provided)
     checks = [assignment.items[key].test.check for key in tests]
     for key in tests:
@@ -119,9 +119,17 @@ def _home(data: PublicData, tests: Collection[str], provided: Files, grader: Gra
         files |= freeze(home, grader, tests) | listed
         (result,) = grade_each(grader, [(home, "reference", home.reference)])
     failed = failed_by_reference(home, result)
-    if problems := errors(result) + [explain(test) for test in failed if not test.verdict.measures]:
-        raise GraderError("\n".join(["The reference does not pass the self-check:", *problems]))
-    return files, {test.key for test in failed}
+    unfair = {}
+    for test in failed + [test for test in result.tests if test.verdict.outcome == "error"]:
+        if test.verdict.measures:
+            unfair[test.key] = "its threshold cannot be judged on practice data"
+        elif _files_of(assignment, assignment.items[test.key]):  # a suite that needs more than is named
+            unfair[test.key] = _OWN_FILES
+        else:
+            raise GraderError(f"The reference does not pass the self-check. {explain(test)}")
+    if result.error:
+        raise GraderError(result.error)
+    return files, unfair
 
 
 def _stage(folder: Path, files: Files) -> Assignment:
