@@ -1,5 +1,6 @@
 """`pytest assignments/` runs `check` on each assignment. Every pytest run loads this, so it imports no more of ours."""
 
+import os
 import re
 import subprocess
 import sys
@@ -17,7 +18,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def _is_assignment(folder: Path) -> bool:
     """Other tools have files named `spec.yaml` too."""
     spec = folder / "spec.yaml"
-    return spec.is_file() and (
+    return os.path.isfile(spec) and (
         folder.parent.name == "assignments" or bool(re.search(rb"(?m)^questions:", spec.read_bytes()))
     )
 

@@ -1,5 +1,6 @@
 """What a test draws on, and which of an assignment's files students must not be given."""
 
+import re
 import typing
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -9,6 +10,8 @@ import msgspec
 from ..formats.files import Files
 from ..formats.typed_yaml import meta_of
 from .assignment import Assignment
+
+_TEST_FILE = re.compile(r"/(test[^/]*|[^/]*_tests?)\.py$")
 
 
 def uses(value: object, what: str, kind: Any = None) -> Iterator[str]:
@@ -39,9 +42,11 @@ def is_held_out(assignment: Assignment, dataset: str) -> bool:
 
 
 def secret_files(assignment: Assignment) -> Files:
-    """The reference, the plugin, the spec, held-out rows, and the files of tests that are not visible."""
-    own = ["plugin.py", "spec.yaml", f"reference/{assignment.spec.files[0]}"]
-    names = [name for name in own if (assignment.folder / name).is_file()]
+    """The reference, the plugin, the spec, held-out rows, and the tests that are not visible."""
+    names = [name for name in ("plugin.py", "spec.yaml") if (assignment.folder / name).is_file()]
+    solved = [name for name in assignment.spec.files if name in assignment.reference]
+    changed = [name for name in solved if assignment.reference[name] != assignment.starter.get(name)]
+    names += [f"reference/{name}" for name in changed or solved]  # students may be given some files complete
     public, held = set[str](), set[str]()
     for dataset, data in assignment.materials.datasets.items():
         (held if data.hold_out else public).update(uses(data.train, "files"))
@@ -49,8 +54,12 @@ def secret_files(assignment: Assignment) -> Files:
     for item in assignment.items.values():
         if item.test.visibility != "visible":
             names += uses(item.test.check, "files")
-    names += sorted(held - public)
-    return {inner: data for name in names for inner, data in assignment.read(name, name).items() if data.strip()}
+    return {
+        path: content
+        for name in (*names, *sorted(held - public))
+        for path, content in assignment.read(name, name).items()
+        if content.strip() and (path == name or _TEST_FILE.search(path))  # a suite's helpers may be shared
+    }
 
 
 def exposed(assignment: Assignment, files: Mapping[str, bytes]) -> list[str]:
