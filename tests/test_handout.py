@@ -203,3 +203,33 @@ def test_a_competition_hands_out_practice_data_and_its_folder_can_be_handed_in(c
     shutil.copy(ROOT / "assignments" / name / "reference/run.py", home)
     assert re.search(r"Competition +ok\n +Examples +ok\n", selfcheck(home))
     assert set(course.grade(home, assignment=name).outcomes.values()) == {"passed", "awaiting"}
+
+
+def test_a_suite_goes_home_only_if_it_holds_no_hidden_test_and_needs_no_more(course):
+    passing = "from solution import *\ndef test_it():\n    assert big(10**9) is True\n"
+    tests = """
+        - {name: file, pytest: open_test.py}
+        - {name: folder, pytest: whole}
+        - {name: helped, pytest: helped_test.py}
+        - {name: mixed, pytest: mixed_test.py}
+        - {name: around, pytest: both}
+        - {name: secret, visibility: hidden, pytest: both/secret_test.py}
+    """
+    hidden = "from gradescope_utils.autograder_utils.decorators import visibility\n@visibility('hidden')\n"
+    files = {
+        "reference/solution.py": RIGHT,
+        "open_test.py": passing,
+        "whole/test_a.py": f"import near\n{passing}",
+        "whole/near.py": "",
+        "helped_test.py": f"import oracle\n{passing}",
+        "oracle.py": "# CANARY-oracle",
+        "mixed_test.py": f"{passing}{hidden}def test_more():\n    assert big(len('CANARY-mixed')) is False\n",
+        "both/secret_test.py": f"{passing}# CANARY-secret",
+    }
+    course.assignment(tests, files)
+    home, everything = export(course, "sums")
+    assert not re.findall(rb"CANARY-.*", everything)
+    (home / "solution.py").write_text(RIGHT)
+    text = selfcheck(home)
+    assert "Score: 2/2" in text, text
+    assert re.findall(r"(\w+) \(it needs files", text) == ["helped", "mixed", "around"]
