@@ -11,7 +11,8 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from helpers import Course, not_strict
+import yaml
+from helpers import ROOT, Course, not_strict
 
 SCHEMA = json.loads(Path(__file__).with_name("gradescope_results.schema.json").read_text())
 # As in Docker on an old kernel. Only root can then build a wall, by changing user.
@@ -101,6 +102,67 @@ class Gradescope:
         results = json.loads((self.root / "results/results.json").read_bytes(), parse_constant=not_strict)
         jsonschema.validate(results, SCHEMA)
         return results
+
+
+class Codabench:
+    """What Codabench's compute worker does with a bundle. Each step gets a folder with its container's mounts."""
+
+    def __init__(self, folder, bundle, python_bin=Path(sys.executable).parent):
+        self.folder, self.bundle, self.python_bin = folder, unpack(bundle, folder / "bundle"), python_bin
+        self.competition = yaml.safe_load((self.bundle / "competition.yaml").read_bytes())
+
+    def task(self, phase):
+        (index,) = self.competition["phases"][phase]["tasks"]
+        return next(task for task in self.competition["tasks"] if task["index"] == index)
+
+    def ingest(self, work, phase=0, **options):
+        app, task = open_folder(self.folder), self.task(phase)
+        shutil.copytree(self.bundle / task["input_data"], app / "input_data")
+        put_work(work, app / "ingested_program")
+        return self._step(app, task["ingestion_program"], "input_data", **options)
+
+    def score(self, predictions, phase=0, **options):
+        app, task = open_folder(self.folder), self.task(phase)
+        shutil.copytree(self.bundle / task["reference_data"], app / "input/ref")
+        shutil.copytree(predictions, app / "input/res", symlinks=True)
+        return self._step(app, task["scoring_program"], "input", **options)
+
+    def submit(self, work, phase=0, **options):
+        """The scores. `self.seen` is then all that a participant can see or download."""
+        ingestion = self.ingest(work, phase, **options)
+        assert ingestion.returncode == 0, ingestion.stdout
+        scoring = self.score(ingestion.output, phase, **options)
+        assert scoring.returncode == 0, scoring.stdout
+        self.page = scoring.output / "detailed_results.html"
+        self.seen = ingestion.stdout + scoring.stdout
+        self.seen += "".join(file.read_text() for step in (ingestion, scoring) for file in step.output.iterdir())
+        return json.loads((scoring.output / "scores.json").read_bytes(), parse_constant=not_strict)
+
+    def _step(self, app, program, inputs, env=None, wrapper=()):
+        (app / "program").symlink_to(self.bundle / program)
+        (app / "output").mkdir()
+        command = yaml.safe_load((app / "program/metadata.yaml").read_bytes())["command"]
+        places = {"input": inputs, "output": "output", "program": "program", "submission_program": "ingested_program"}
+        for name, place in places.items():
+            command = command.replace(f"${name}", str(app / place))
+        env = {**os.environ, "PATH": f"{self.python_bin}{os.pathsep}{os.defpath}", **(env or {})}
+        process = subprocess.run(
+            [*wrapper, *command.split()],
+            cwd=app / "program",
+            env=env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=300,
+        )
+        process.output = app / "output"
+        return process
+
+
+def entry(student, assignment):
+    """A sample's entry for a competition: a folder or a zip."""
+    (found,) = (ROOT / "submissions" / student).glob(f"{assignment}*")
+    return found
 
 
 def blas_settings():

@@ -11,8 +11,9 @@ import zipfile
 from importlib import metadata
 
 import pytest
+import yaml
 from helpers import ROOT, Course
-from platforms import AS_ROOT, NO_LANDLOCK, Gradescope, export, open_folder, points, python310, submitted
+from platforms import AS_ROOT, NO_LANDLOCK, Gradescope, entry, export, open_folder, points, python310, submitted
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="Gradescope is Linux"),
@@ -62,6 +63,10 @@ def python(room):
 def homework(room, python, tmp_path_factory):
     """Homework 9 after its setup.sh, with the course that exported it. Other tests borrow its virtualenv."""
     course = Course(tmp_path_factory.mktemp("course"))
+    # carol's endless loop runs until its time limit, which is shortened here only to keep this test quick.
+    spec = shutil.copytree(ROOT / "assignments/hw9_perceptrons", course.folder / "assignments/hw9_perceptrons")
+    text = (spec / "spec.yaml").read_text()
+    (spec / "spec.yaml").write_text(text.replace("limits: {time: 10,", "limits: {time: 2,"))
     bundle, advice = export(course, "gradescope", "hw9_perceptrons")
     assert "0.5 CPU, 768 MB" in advice
     platform = Gradescope(open_folder(room), bundle)
@@ -102,6 +107,18 @@ def test_homework_scores_as_it_does_here(homework, student):
     assert (there["score"], points(there)) == (here["score"], points(here)), platform.stdout
     assert (there["score"] == 100) == (student == "alice")
     assert there["extra_data"]["confined"]
+
+
+def test_a_competition_scores_as_it_does_here(upload, course):
+    platform = upload(course, assignment="knn")
+    # The borrowed virtualenv has numpy, which is all that the samples import.
+    assert re.search("(?s)matplotlib.*pandas.*scipy", (platform.root / "source/requirements.txt").read_text())
+    for student in ("alice", "bob", "carol"):
+        here = course.grade(ROOT / "submissions" / student, assignment="knn").results
+        there = platform.run(entry(student, "knn"), env=NO_LANDLOCK if AS_ROOT else {})
+        assert (there["score"], points(there)) == (here["score"], points(here)), platform.stdout
+        public = there["tests"][0]["extra_data"]["metrics"]["accuracy"]
+        assert there["leaderboard"] == here["leaderboard"] == [{"name": "Accuracy", "value": public, "order": "desc"}]
 
 
 def test_the_bundle_asks_for_all_that_the_grader_requires(homework):
@@ -227,6 +244,29 @@ def test_the_daily_limit_counts_neither_errors_nor_later_submissions(sums):
     assert "activate it" in pending["output"] and "attempt" not in pending["extra_data"]
 
 
+def test_class_agrees_with_what_students_saw(sums):
+    late = sums.run(RIGHT, submitted("2031-03-06T09:00:00-08:00", number=6001, own_due=["2031-03-06T08:00:00Z"]))
+    student = Student(sums)
+    for work, at in (("", "04T09:00"), (HALF, "04T12:00"), (RIGHT, "05T08:00")):
+        refused = student.submit(work, at)
+    shown = {"late": (6001, "2031-03-06 17:00:00 Z", late), "refused": (7003, "2031-03-05 16:00:00 Z", refused)}
+    entries = {
+        f"submission_{number}": {
+            ":submitters": [{":name": name, ":sid": name, ":email": f"{name}@example.edu"}],
+            ":created_at": at,
+            ":results": results,
+        }
+        for name, (number, at, results) in shown.items()
+    }
+    files = {f"{folder}/solution.py": RIGHT for folder in entries}
+    download = sums.course.write(files | {"submission_metadata.yml": yaml.safe_dump(entries)}, "assignment_9_export")
+    process = sums.course.run("class", download, "-a", "sums", "--seed", 1)
+    assert process.returncode == 0, process.stderr
+    for name, score in (("late", 9), ("refused", 4)):
+        final = json.loads((sums.course.folder / "results" / name / "sums/results.json").read_bytes())
+        assert final["score"] == shown[name][2]["score"] == score
+
+
 def test_quick_tests_keep_their_points_behind_endless_ones(upload, course):
     def case(name, call):
         return f"- name: {name}\n  example: |\n    >>> {call}\n    3\n"
@@ -236,6 +276,24 @@ def test_quick_tests_keep_their_points_behind_endless_ones(upload, course):
     results = upload(course).run(RIGHT + "def slow():\n    while True: pass", env={"TIMEOUT_SECONDS": "12"})
     assert results["score"] == 1
     assert all("Not reached" in test["output"] and test["status"] == "failed" for test in results["tests"][:6])
+
+
+SUITE = """
+import pytest
+from solution import add
+
+@pytest.mark.parametrize("a, b", [(1, 2), (-1, -2)])
+def test_add(a, b):
+    assert add(a, b) == a + b
+"""
+
+
+def test_a_pytest_suite_runs_there(upload, course):
+    course.assignment(
+        "- {name: A, points: 4, pytest: sums_test.py}", {"sums_test.py": SUITE, "reference/solution.py": RIGHT}
+    )
+    there = upload(course).run(HALF, env=NO_LANDLOCK if AS_ROOT else {})
+    assert there["score"] == 2 and points(there) == points(course.grade(HALF).results)
 
 
 FAULTY = """
@@ -330,6 +388,7 @@ def test_the_build_fails_where_the_reference_does(upload, course):
         ({"reference/solution.py": HALF}, "", 1, "q/Negative"),
         ({}, "provided: [{folder}/outside.txt]", 2, "a path that the platform will not have"),
         ({"plugin.py": "open(__file__[:-9] + '../../outside.txt')"}, "", 1, "not from a copy of the bundle"),
+        ({}, "packages: [not_installed]", 2, "not_installed is allowed but not installed"),
         ({"plugin.py": "import private_library"}, "", 2, "private_library, which was not installed from a package"),
     ],
 )

@@ -13,6 +13,13 @@ from ..grading.grader import Grader
 from ..spec.assignment import Assignment
 from .common import F, Workspace, confine_if_possible, jobs_option, seed_option
 
+zip_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The zip to write; by default it is named after the assignment.",
+)
+
 
 def platform_options(daily_limit: int | None) -> Callable[[F], F]:
     def decorate(command: F) -> F:
@@ -26,12 +33,7 @@ def platform_options(daily_limit: int | None) -> Callable[[F], F]:
                 show_default=True,
                 help="How many submissions a day are graded for each student.",
             ),
-            click.option(
-                "-o",
-                "--output",
-                type=click.Path(dir_okay=False, path_type=Path),
-                help="The zip to write; by default ASSIGNMENT-PLATFORM.zip.",
-            ),
+            zip_option,
             click.argument("name", metavar="ASSIGNMENT"),
         ):
             command = option(command)
@@ -42,7 +44,7 @@ def platform_options(daily_limit: int | None) -> Callable[[F], F]:
 
 def zip_path(output: Path | None, assignment: Assignment, platform: str) -> Path:
     if output and output.suffix.lower() != ".zip":  # also keeps a slip from overwriting some other file
-        raise UsageError(f"{platform.capitalize()} takes a zip, so {output} must end in .zip.")
+        raise UsageError(f"An export is a zip, so {output} must end in .zip.")
     return output or Path(f"{assignment.name}-{platform}.zip")
 
 

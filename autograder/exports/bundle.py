@@ -1,10 +1,14 @@
 """What every export is made of."""
 
 import io
+import os
+import subprocess
+import sys
+import tempfile
 import zipfile
 from pathlib import Path
 
-from ..errors import UsageError
+from ..errors import GraderError, UsageError
 from ..formats.files import Files, read_folder, write_atomic
 from ..spec.host import bundled
 
@@ -20,6 +24,28 @@ def grader_files() -> Files:
     package = read_folder(Path(__file__).resolve().parents[1])
     code = {name: data for name, data in package.items() if not name.startswith(("_assignments/", "_templates/"))}
     return under("autograder", code | under("_templates", read_folder(bundled("templates"))))
+
+
+def run_from_copy(files: Files, *arguments: str) -> None:
+    """Run Python among a bundle's files, away from the course's own. Raises GraderError if that fails."""
+    with tempfile.TemporaryDirectory(prefix="autograder-") as folder:
+        for name, data in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(data)
+        path = os.pathsep.join(filter(None, [folder, os.environ.get("PYTHONPATH")]))
+        process = subprocess.run(
+            [sys.executable, "-X", "utf8", *arguments],
+            cwd=folder,
+            env={**os.environ, "PYTHONPATH": path},
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+    if process.returncode:
+        raise GraderError(
+            "The assignment works here, but not from a copy of the bundle. Does the plugin use a file"
+            f" outside the assignment's folder, or data that is not plain values?\n{process.stderr.strip()}"
+        )
 
 
 def is_export(data: bytes) -> bool:

@@ -12,7 +12,9 @@ from ..formats.files import Files, read_folder
 from ..spec import host
 from .bundle import under
 
-_INDEX_NAMES = {"sklearn": "scikit-learn", "PIL": "pillow", "yaml": "PyYAML"}
+# Packages that can be asked for without being installed here. For any other, the index's name would be a guess.
+_WELL_KNOWN = {name: name for name in ("matplotlib", "numpy", "pandas", "pytest", "scipy", "torch", "tzdata")}
+_WELL_KNOWN |= {"sklearn": "scikit-learn"}
 
 
 def plugin_files() -> Files:
@@ -54,11 +56,14 @@ def requirements(modules: Iterable[str]) -> dict[str, str]:
     """
     providers, found = metadata.packages_distributions(), {}
     for module in sorted(modules):
-        distribution = next(iter(metadata.distributions(name=providers.get(module, [module])[0])), None)
+        name = providers.get(module, [_WELL_KNOWN.get(module, module)])[0]
+        distribution = next(iter(metadata.distributions(name=name)), None)
         if not distribution and util.find_spec(module):
             raise _private(module)
-        if not distribution:  # allowed, but not installed here
-            found[module] = _INDEX_NAMES.get(module, module)
+        if not distribution and module not in _WELL_KNOWN:
+            raise UsageError(f"{module} is allowed but not installed. Install it, so that the bundle can name it.")
+        if not distribution:
+            found[module] = name
         elif distribution.read_text("direct_url.json") and "conda" not in (distribution.read_text("INSTALLER") or ""):
             raise _private(module)
         else:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from ...errors import UsageError
 from ...formats.files import read_text
 from ...formats.times import read_time
-from ...grading.result import Adjustment, Result, earned
+from ...grading.result import Result, earned
 from ...spec.late import LatePolicy
 
 MAX_BYTES = 256 << 20
@@ -67,10 +67,7 @@ class Metadata(Struct):
         """Take off what lateness costs, and record what that went by, for `class` to find in an export."""
         submitted = moment(self.created_at)
         late = policy.lateness(self.ids, submitted, earned(result.tests), result.points, self.due)
-        if late.penalty:
-            result.adjustments.append(Adjustment(-late.penalty, late.reason))
-        elif late.reason:
-            result.notes.append(late.reason)
+        result.charge(late)
         result.extra |= {
             "attempt": self.id,
             "submitted_at": submitted and submitted.isoformat(),

@@ -1,21 +1,15 @@
 """An assignment as the zip that Gradescope takes."""
 
-import os
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from ...errors import GraderError
 from ...formats.files import Files, read_folder
 from ...reports.render import environment, render
 from ...spec.course import FILE as COURSE_FILE
 from ...spec.course import Course
 from ...spec.seed import FILE as SEED_FILE
-from ..bundle import grader_files, under
+from ..bundle import grader_files, run_from_copy, under
 from ..needs import imported, plugin_files, requirements
 from ..snapshot import Snapshot
 from .run import SETTINGS, UNGRADED, Settings
@@ -48,21 +42,4 @@ def pack(snapshot: Snapshot, course: Course, daily_limit: int | None) -> Files:
 
 def rehearse(files: Files) -> None:
     """Grade the reference from a copy of the bundle, which shows whether anything was left behind."""
-    with tempfile.TemporaryDirectory(prefix="autograder-") as folder:
-        for name, data in files.items():
-            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, name).write_bytes(data)
-        path = os.pathsep.join(filter(None, [folder, os.environ.get("PYTHONPATH")]))
-        process = subprocess.run(
-            [sys.executable, "-X", "utf8", "-m", "autograder.cli.gradescope", "rehearse"],
-            cwd=folder,
-            env={**os.environ, "PYTHONPATH": path},
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-        )
-    if process.returncode:
-        raise GraderError(
-            "The reference solution passes here, but not from a copy of the bundle. Does the plugin use a file"
-            f" outside the assignment's folder, or data that is not plain values?\n{process.stderr.strip()}"
-        )
+    run_from_copy(files, "-m", "autograder.cli.gradescope", "rehearse")

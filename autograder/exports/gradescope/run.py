@@ -9,7 +9,7 @@ import msgspec
 
 from ...errors import UsageError, WallError, describe
 from ...formats.times import show_time
-from ...grading.grader import Grader
+from ...grading.grader import Grader, ungraded
 from ...grading.result import Result
 from ...reports.gradescope import results_json
 from ...reports.render import environment
@@ -17,7 +17,6 @@ from ...reports.view import Report
 from ...spec.assignment import Assignment, load
 from ...spec.course import find_course
 from ...spec.seed import FILE as SEED_FILE
-from ...spec.seed import fingerprint
 from ...submission.collect import collect
 from ...submission.identify import Identifier
 from ...submission.match import Submission
@@ -99,8 +98,7 @@ def results(source: Source, deadline: float) -> tuple[dict[str, Any], Report | N
         result = grade(source.load(), found.submissions[folder], secrets, deadline)
     except Exception as error:
         reason = str(error) if isinstance(error, WallError) else describe(error)
-        name, stamp = folder.name, fingerprint(source.seed)
-        result = Result(student=student, assignment=name, title=name, seed_fingerprint=stamp, error=reason)
+        result = ungraded(student, folder.name, source.seed, error=reason)
     metadata.stamp(result, source.course.policy(folder.name))
     if quota:
         result.extra["uncounted"] = quota.uncounted
