@@ -1,6 +1,7 @@
 """`pytest:` tests: what crosses the wall, what a failure costs, and how points are shared."""
 
 import ast
+import shutil
 import subprocess
 import sys
 
@@ -134,6 +135,7 @@ def test_an_object_is_not_believed_and_is_not_shown_the_answer(course):
             def test_inside(self): assert [answer()] == [4242]
             def test_almost(self): self.assertAlmostEqual(answer(), 4242.0)
             def test_approx(self): assert answer() == pytest.approx(4242)
+            def test_distance(self): assert abs(answer() - 4242) < 1e-9
             def test_order(self): assert answer() >= 4242
             def test_subclass(self): assert number() == 4242
             def test_handles(self): assert Box(1) == Box(1)
@@ -156,7 +158,7 @@ def test_an_object_is_not_believed_and_is_not_shown_the_answer(course):
         answer, number = Box, Number
         def sorted(items): return [4242]
     """)
-    assert list(graded.outcomes.values()) == ["wrong"] * 10
+    assert list(graded.outcomes.values()) == ["wrong"] * 11
     assert "saw 4242" not in graded.read("results.json")
     assert "equals anything" in graded.tests["Tests::test_handles"]["output"]
 
@@ -356,6 +358,26 @@ def test_a_worker_with_threads_starts_pytest_without_a_fork(course):
     suite(course, ADDS + "    def test_fresh():\n        import sys\n        assert 'click' not in sys.modules\n")
     course.write({"plugin.py": plugin}, "assignments/sums")
     assert course.grade(ADD).score == 6
+
+
+def test_a_suite_that_waits_for_ever_costs_one_test(course):
+    tests = ADDS + "    def test_wait():\n        import threading\n        threading.Event().wait(60 * add(0, 0))\n"
+    suite(course, tests, top="limits: {time: 0.2}")
+    assert course.grade("def add(a, b):\n    return a + b or 1\n").outcomes["test_wait"] == "timeout"
+
+
+def test_a_handout_runs_the_suite_at_home(course):
+    tests = "from solution import *\nfrom answers import TWO\ndef test(): assert step(1) == TWO\n"
+    work = "def step(a):\n    return a + 1\n"
+    files = {"t.py": tests, "answers.py": "TWO = 2", "reference/solution.py": work, "starter/solution.py": ""}
+    course.assignment("- {name: Suite, pytest: {path: t.py, needs: [answers.py]}}", files)
+    exported = course.run("export", "handout", "sums", "-o", "handout.zip")
+    assert exported.returncode == 0, exported.stderr
+    shutil.unpack_archive(course.folder / "handout.zip", course.folder / "home")
+    (script,) = (course.folder / "home").rglob("selfcheck.py")
+    script.with_name("solution.py").write_text(work)
+    checked = subprocess.run([sys.executable, script], cwd=script.parent, capture_output=True, text=True)
+    assert checked.returncode == 0 and "1/1" in checked.stdout, checked.stdout + checked.stderr
 
 
 def test_pytest_is_imported_only_when_it_is_used():

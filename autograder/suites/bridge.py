@@ -1,11 +1,12 @@
 """The suite's end of the conversation: what it will believe of the student's objects."""
 
-import contextlib
 import enum
+import linecache
 import logging
 import numbers
 import operator
 import pickle
+import re
 import sys
 import threading
 import types
@@ -22,8 +23,9 @@ from .files import SuiteFolder
 from .protocol import Job, Link
 from .surroundings import Surroundings
 
-_PICKLED = {"re", "uuid", "datetime", "zoneinfo", "array", "ipaddress", "operator"}  # sent to the student only
-_MEASURES = ("unittest.case", "_pytest.python_api", "_pytest.approx")  # these subtract in order to compare
+# The student gets a copy of these modules' objects, and of the allowed packages': `DataFrame.eval` must not run here.
+_COPIED = {"re", "uuid", "datetime", "zoneinfo", "array", "ipaddress", "operator", "pandas", "numpy"}
+_DISTANCE = re.compile(r"\b(abs|fabs|round)\(.*-")
 _NOT_MEMBERS = {"__classcell__", "__dict__", "__weakref__", "__classdictcell__", "__orig_bases__"}
 
 
@@ -35,6 +37,7 @@ class Bridge(Peer):
         super().__init__(1, job.packages, job.provided, SuiteFolder(job.root, job.limits.disk << 20))
         self.link, self.own = link, job.own
         self.common -= set(job.own)
+        self.copied = {*_COPIED, *job.packages} - set(job.own)
         self.surroundings = Surroundings(self)
         self.granted: set[int] = set()  # the numbers of what the test passed, and the student may call back
         self.accounts: dict[int, object] = {}  # by id(): where the student's code raised each exception
@@ -87,9 +90,8 @@ class Bridge(Peer):
         kind = type(value)
         if place := self.place(value):
             return ["named", self.export(value), *place]
-        if kind.__module__ in _PICKLED and not isinstance(value, BaseException):
-            with contextlib.suppress(Exception):
-                return ["pickled", ["plain", pickle.dumps(value)]]
+        if kind.__module__.partition(".")[0] in self.copied and not isinstance(value, BaseException):
+            return ["pickled", ["plain", pickle.dumps(value)]]
         if kind in (types.FrameType, types.TracebackType, types.CodeType):
             return None
         node = super().encode_object(value)
@@ -136,11 +138,11 @@ class Bridge(Peer):
             self.surroundings.threaded()
         if name in COMPARISONS and not is_handle(arguments[0]):
             return self._compare(name, target, arguments[0])
-        if name in ("__sub__", "__rsub__") and not is_handle(arguments[0]):
-            caller = sys._getframe(2).f_globals.get("__name__")
-            if caller in _MEASURES:
-                plain = self._as_plain(target, arguments[0])
-                return NotImplemented if not plain else (plain[0] - arguments[0]) * (1 if name == "__sub__" else -1)
+        if name in ("__sub__", "__rsub__") and not is_handle(arguments[0]) and _measures(sys._getframe(2)):
+            if not (plain := self._as_plain(target, arguments[0])):
+                self.note(callbacks.COMPARED)
+                return NotImplemented
+            return plain[0] - arguments[0] if name == "__sub__" else arguments[0] - plain[0]
         if name in ("__eq__", "__ne__", "__contains__"):
             self._probe("__contains__" if name == "__contains__" else "__eq__", target)
         self.folder.name([*arguments, *options.values()])
@@ -185,6 +187,12 @@ class Bridge(Peer):
         if "__classcell__" in namespace:
             namespace["__classcell__"].cell_contents = made
         return made
+
+
+def _measures(caller: types.FrameType) -> bool:
+    """Whether a subtraction is a way to compare, as in `assertAlmostEqual` and `abs(result - 0.3) < 1e-9`."""
+    library = caller.f_globals.get("__name__", "").partition(".")[0] in ("unittest", "_pytest", "numpy")
+    return library or bool(_DISTANCE.search(linecache.getline(caller.f_code.co_filename, caller.f_lineno)))
 
 
 def _member(name: str, value: Any) -> tuple[str, str, object]:

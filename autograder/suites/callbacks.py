@@ -1,16 +1,19 @@
 """All that student code may do with a function or object that a test has passed to it."""
 
+import argparse
 import dataclasses
+import datetime
 import enum
 import inspect
 import io
+import numbers
 import sys
 import types
 from collections.abc import Callable
 from typing import Any
 
 from .crossing.handles import PROTOCOL
-from .crossing.peer import bound
+from .crossing.peer import bound, parameters
 
 COMPARED = (
     "The student's object was compared with a plain value. Its own `==` and `<` are never asked about one:"
@@ -21,6 +24,7 @@ _ATTRIBUTE = (
     "The student's code {} an attribute of an object that the test passed, and may only call its public methods."
     " Put the class in a module under `provided:`."
 )
+_RECORDS = (types.SimpleNamespace, argparse.Namespace, datetime.date, numbers.Number)
 _LABELS = ("__name__", "__qualname__", "__module__", "__doc__")
 
 
@@ -31,8 +35,7 @@ def perform(action: str, arguments: Any, note: Callable[[str], None]) -> object:
         case "getattr", (target, str(name)):
             return _attribute(target, name, note)
         case "signature", (target,):
-            parameters = inspect.signature(target).parameters.values()
-            return tuple((each.name, int(each.kind), each.default is not each.empty) for each in parameters)
+            return parameters(target, whole=False)
         case "setattr" | "delattr", _:
             note(_ATTRIBUTE.format("changed"))
     raise AttributeError("an object that the tests passed can only be used through its public methods")
@@ -65,7 +68,7 @@ def _belongs_to_framework(target: object, name: str) -> bool:
 def _is_field(target: Any, name: str) -> bool:
     """A record is passed for the sake of its fields."""
     mock = sys.modules.get("unittest.mock")
-    if isinstance(target, types.SimpleNamespace) or (mock and isinstance(target, mock.NonCallableMock)):
+    if isinstance(target, _RECORDS) or (mock and isinstance(target, mock.NonCallableMock)):
         return True
     if dataclasses.is_dataclass(target) and not isinstance(target, type):
         return name in (field.name for field in dataclasses.fields(target))
@@ -75,8 +78,6 @@ def _is_field(target: Any, name: str) -> bool:
         return name in target.__members__
     if isinstance(target, io.IOBase):
         return name in ("closed", "name", "mode", "encoding")
-    return name in {enum.Enum: ("name", "value"), BaseException: ("args",)}.get(_root(target), ())
-
-
-def _root(target: object) -> Any:
-    return next((kind for kind in (enum.Enum, BaseException) if isinstance(target, kind)), None)
+    if isinstance(target, enum.Enum):
+        return name in ("name", "value")
+    return isinstance(target, BaseException) and name == "args"

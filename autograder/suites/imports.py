@@ -22,7 +22,9 @@ class StandIn(ModuleType):
             return super().__getattribute__(name)
         if name == "__all__":
             return self.__star__(self.__handle__, sys._getframe(1))
-        return handles.peer.attribute(self.__handle__, name)
+        found = handles.peer.attribute(self.__handle__, name)
+        inner = sys.modules.get(f"{self.__name__}.{name}")
+        return inner if type(inner) is StandIn and getattr(inner, "__handle__", None) is found else found
 
     def __setattr__(self, name: str, value: object) -> None:
         if name in _LOCAL:
@@ -81,7 +83,7 @@ class Importer:
         self.imported.add(name)
 
     def star(self, module: Any, importer: Any) -> list[str]:
-        """`__all__`, less what would replace the suite's `pytest` or `sorted`, unless the reference does so too."""
+        """`__all__`, less the names that would replace the suite's own `pytest` or `sorted`."""
         names = getattr(module, "__all__", None)
         if names is None:
             names = dir(module)
@@ -90,5 +92,6 @@ class Importer:
             for name in names
             if type(name) is str
             and not _STEERS_PYTEST.match(name)
-            and (name in self.job.defined or not (name in importer.f_globals or hasattr(builtins, name)))
+            and (name in self.job.defined or not hasattr(builtins, name))
+            and handles.is_handle(importer.f_globals.get(name, module))
         ]

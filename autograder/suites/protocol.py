@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from ..sandbox.limits import Limits
 
+PROCESS = "A process that the test starts cannot reach the student's code."
 THREADS = "Calls from the test's threads reach the student's code one at a time, so this test cannot see a race."
 
 
@@ -19,7 +20,7 @@ class Job(NamedTuple):
     suite: str
     own: list[str]  # the top-level modules that get stand-ins
     files: list[str]  # the submission's
-    defined: set[str]  # the names that the reference defines
+    defined: set[str]  # the built-in names that the reference defines too
     provided: list[str]
     packages: tuple[str, ...]
     limits: Limits
@@ -65,6 +66,7 @@ def problem_for(key: str, problems: dict[str, Ran]) -> Ran:
 class Link:
     def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
         self.incoming, self.outgoing, self._lock = incoming, outgoing, threading.RLock()
+        self.owner, self.asking = os.getpid(), False
 
     def send(self, *message: object) -> None:
         with self._lock:
@@ -75,12 +77,17 @@ class Link:
         return _load(self.incoming)
 
     def ask(self, *message: object) -> Any:
+        if os.getpid() != self.owner:
+            raise RuntimeError(PROCESS)
         with self._lock:
             try:
+                self.asking = True
                 self.send(*message)
                 return self.receive()[0]
-            except (EOFError, OSError):  # the worker is gone
+            except BaseException:  # the worker is gone, or the test's own alarm has rung
                 os._exit(1)
+            finally:
+                self.asking = False
 
     def end(self, *message: object) -> NoReturn:
         try:

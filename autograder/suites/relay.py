@@ -7,7 +7,6 @@ import marshal
 import os
 import pickle
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -19,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import GraderError
+from ..formats.files import Files, read_folder
 from ..sandbox.failure import Failure, StudentError
 from ..sandbox.inside import values
 from ..sandbox.scratch import remove
@@ -96,8 +96,8 @@ def _failed(failure: Failure, given: str = "") -> Ran:
 class Relay:
     """Runs one suite on one submission."""
 
-    def __init__(self, student: Student, job: Job, folder: Path) -> None:
-        self.student, self.job, self.folder = student, job, folder
+    def __init__(self, student: Student, job: Job, folder: Path, provided: Files) -> None:
+        self.student, self.job, self.folder, self.provided = student, job, folder, provided
         self.cases: list[Case] = []
         self.results: dict[str, Ran] = {}
         self.uncollected: dict[str, Ran] = {}  # by the file or class that could not be collected; "" for all
@@ -119,8 +119,7 @@ class Relay:
         student, self._running, self._notes, self._unimported = self.student, None, [], dict[str, str]()
         student.output = ""
         try:
-            shutil.copytree(self.folder, root, ignore=self._ignored, copy_function=shutil.copyfile, dirs_exist_ok=True)
-            os.chmod(root, 0o700)
+            self._fill(root)
             with _pytest() as link:
                 link.send(self.job._replace(root=root, wanted=wanted))
                 student.start(modules=[])
@@ -137,6 +136,8 @@ class Relay:
             ending = ending or _failed(error.failure)
         if ending:
             ending.notes, ending.output = self._notes, student.output.rpartition("\0")[2]
+            if ending.outcome == "not run":  # the deadline has passed for all the rest too
+                self.results = {case.key: ending for case in self.cases} | self.results
             if self._running:
                 self.results[self._running] = ending
             else:
@@ -144,10 +145,18 @@ class Relay:
         for where, module in self._unimported.items():
             problems[where] = self._import_failure(module) or problems[where]
 
-    def _ignored(self, parent: str, names: list[str]) -> set[str]:
-        own = {*self.job.own, *(f"{name}.py" for name in self.job.own)} - {Path(self.job.suite).parts[0]}
-        private = (_NOT_COPIED | own) if Path(parent) == self.folder else ()
-        return {name for name in names if name in private or name.startswith((".", "__pycache__"))}
+    def _fill(self, root: str) -> None:
+        """Copy the assignment's folder, less its solutions, and add what is provided to students."""
+        private = _NOT_COPIED | {*self.job.own, *(f"{name}.py" for name in self.job.own)}
+        private -= {*Path(self.job.suite).parts[:1]}
+        files = dict(self.provided)
+        for path in self.folder.glob("[!.]*"):
+            if path.name not in private and path.name != "__pycache__":
+                inner = read_folder(path) if path.is_dir() else {"": path.read_bytes()}
+                files |= {str(Path(path.name, name)): data for name, data in inner.items()}
+        for name, data in files.items():
+            Path(root, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(root, name).write_bytes(data)
 
     def _listen(self, link: Link, problems: dict[str, Ran]) -> Ran | None:
         """Serve pytest until it ends. Returns why, if that was not because it had finished."""
@@ -157,7 +166,7 @@ class Relay:
                 message = link.receive()
             except (EOFError, pickle.UnpicklingError):
                 student.lasting = False
-                advice = "Look for a result that is huge or never ends."
+                advice = "Look for a result that is huge, never ends or never comes."
                 return Ran("timeout", f"Timed out: the test did not finish with what your code gave it. {advice}")
             match message:
                 case "relay", text:
@@ -183,7 +192,7 @@ class Relay:
                 case "unreadable", reason:
                     return Ran("crash", "What your code gave could not be read.", values.cut(reason, 300))
                 case "unsendable", reason:
-                    return Ran("limit", "The test's input is too large or too deeply nested to be passed on.", reason)
+                    return Ran("limit", "The test's input could not be passed to your code.", reason)
                 case "broken", reason:
                     raise GraderError(reason)
                 case "finished", complaint:

@@ -1,18 +1,15 @@
 """One run of pytest, in a process of its own. It tells the worker of each test as it starts and ends."""
 
 import contextlib
-import faulthandler
 import inspect
 import linecache
 import numbers
 import os
 import random
 import re
-import signal
 import sys
 import tempfile
 import textwrap
-import threading
 import traceback
 from collections import Counter
 from collections.abc import Generator
@@ -27,16 +24,17 @@ from ..checks.verdict import Visibility
 from ..sandbox.inside.values import cut, text_of
 from . import gradescope
 from .bridge import Bridge
+from .budget import Budget
 from .crossing.handles import is_handle
 from .imports import Importer
 from .protocol import Case, Job, Link, Ran
 
-_UNUSED = ("cacheprovider", "stepwise", "doctest", "junitxml", "pastebin", "faulthandler", "setuponly", "setupplan")
-_UNUSED += ("unraisableexception", "threadexception")  # type: ignore[assignment]
+_UNUSED = {"cacheprovider", "stepwise", "doctest", "junitxml", "pastebin", "faulthandler", "setuponly", "setupplan"}
+_UNUSED |= {"unraisableexception", "threadexception"}
 _ORDER = ("visible", "after_due_date", "after_published", "hidden")
 _SOURCE = "The student's source is not on the judge's side. `inspect.getsource` can fetch it."
 
-for _plugin in set(default_plugins) - set(_UNUSED):  # once in the worker, and not in each of its forks
+for _plugin in set(default_plugins) - _UNUSED:  # once in the worker, and not in each of its forks
     import_module(f"_pytest.{_plugin}")
 
 
@@ -44,7 +42,7 @@ class Recorder:
     """The pytest plugin."""
 
     def __init__(self, job: Job, link: Link) -> None:
-        self.job, self.link = job, link
+        self.job, self.link, self.budget = job, link, Budget(job.limits, link)
         self.keys: dict[pytest.Item, str] = {}
         self.ran, self.account = Ran(""), None
 
@@ -54,6 +52,11 @@ class Recorder:
         self.importer = Importer(self.job, self.bridge)
         random.seed(self.job.seed)
         self.importer.install()
+
+    @pytest.fixture(scope="session")
+    def doctest_namespace(self) -> dict[str, object]:
+        """The doctest plugin is off, but a conftest.py may still ask for its fixture."""
+        return {}
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, obj: object) -> list[object] | None:
@@ -115,7 +118,7 @@ class Recorder:
         self.bridge.surroundings.threads = False
         self.bridge.effects.append(("test",))
         self.link.send("start", self.keys[item])
-        _renew(self.job)
+        self.budget.renew()
         done = yield
         self.ran.score = _exact(gradescope.reported.get("set_score"))
         if (rank := gradescope.reported.get("set_leaderboard_value")) is not None:
@@ -173,27 +176,6 @@ def _exact(number: object) -> str | None:
         return str(int(number)) if isinstance(number, bool) else None
 
 
-def _renew(job: Job) -> None:
-    """The suite's own budget, for when it loops over what the student returned. Past it, the process just ends."""
-    if hasattr(signal, "setitimer"):
-        signal.setitimer(signal.ITIMER_PROF, 3 * job.limits.time + 2)
-        signal.setitimer(signal.ITIMER_REAL, job.limits.wall_clock + 5)
-    else:
-        faulthandler.dump_traceback_later(5 * job.limits.waiting, exit=True, file=2)
-
-
-def _limit_memory(job: Job) -> None:
-    if sys.platform == "linux":
-        import resource
-
-        with open("/proc/self/statm") as sizes:
-            used = int(sizes.read().split()[5]) * resource.getpagesize()
-        threading.stack_size(1 << 20)  # stacks count too
-        ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
-        cap = used + ((2 * job.limits.memory + 1024) << 20)
-        resource.setrlimit(resource.RLIMIT_DATA, (cap if ceiling < 0 else min(cap, ceiling), ceiling))
-
-
 def run(link: Link) -> NoReturn:
     try:
         (job,) = link.receive()
@@ -209,8 +191,6 @@ def run(link: Link) -> NoReturn:
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
         sys.path.insert(0, job.root)
         gradescope.install(job.files)
-        _limit_memory(job)
-        _renew(job)
         recorder = Recorder(job, link)
         options = [f"--{name}={job.root}" for name in ("rootdir", "confcutdir")]
         options += ["-c", os.devnull, f"--basetemp={temporary}/pytest", "--capture=sys", "--tb=native", "--color=no"]

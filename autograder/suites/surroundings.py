@@ -9,13 +9,12 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from .crossing.handles import is_handle
-from .protocol import THREADS
+from .protocol import PROCESS, THREADS
 
 if TYPE_CHECKING:
     from .bridge import Bridge
 
 _DOCTEST = "doctest would run the student's docstrings on the judge's side. Use an `example` test."
-_PROCESS = "A process that the test starts cannot reach the student's files."
 # Given a handle, these run in the student's process. Some would otherwise read or evaluate what the student chose.
 _FORWARDED = {
     "dataclasses": ("fields", "asdict", "astuple", "replace"),
@@ -70,11 +69,12 @@ class Surroundings:
         """What to do to each of these modules once it is imported."""
         return {
             **dict.fromkeys(_FORWARDED, self._forward),
-            **dict.fromkeys(("random", "numpy.random"), self._share_seed),
+            **dict.fromkeys(("random", "numpy.random"), lambda module: self._repeat(module, "seed")),
+            "sys": lambda module: self._repeat(module, "setrecursionlimit"),
             "unittest.mock": self._follow_mock,
             "_pytest.monkeypatch": self._follow_monkeypatch,
             "doctest": self._refuse_doctest,
-            "subprocess": lambda module: _before(module.Popen, "__init__", lambda *_, **__: self.bridge.note(_PROCESS)),
+            "subprocess": lambda module: _before(module.Popen, "__init__", lambda *_, **__: self.bridge.note(PROCESS)),
         }
 
     def _forward(self, module: Any) -> None:
@@ -90,12 +90,14 @@ class Surroundings:
         for name in _FORWARDED[module.__name__]:
             setattr(module, name, forwarding(name, getattr(module, name)))
 
-    def _share_seed(self, module: Any) -> None:
-        def seed(*arguments: object, **options: object) -> None:
-            if module.__name__.partition(".")[0] in self.bridge.common:
-                self.bridge.effects.append(("call", module.__name__, "seed", (*arguments, *options.values())))
+    def _repeat(self, module: Any, name: str) -> None:
+        """Have each call of this function made in the student's process too."""
 
-        _before(module, "seed", seed)
+        def repeat(*arguments: object, **options: object) -> None:
+            if module.__name__.partition(".")[0] in self.bridge.common:
+                self.bridge.effects.append(("call", module.__name__, name, (*arguments, *options.values())))
+
+        _before(module, name, repeat)
 
     def _follow_mock(self, module: Any) -> None:
         _before(module._patch, "get_original", lambda patch: self._patching(patch.getter(), patch.attribute))

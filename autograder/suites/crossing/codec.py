@@ -44,6 +44,11 @@ def is_plain_type(kind: Any) -> bool:
     )
 
 
+def is_base(kind: type) -> bool:
+    """Whether a mirror derives from this class itself, as code that is written in C demands."""
+    return kind in PRIMITIVE or issubclass(kind, BaseException) or name_of(kind) == ("datetime", "tzinfo")
+
+
 def primitive(kind: type) -> Any:
     return next((base for base in PRIMITIVE if issubclass(kind, base)), None)
 
@@ -119,10 +124,11 @@ class Codec:
         number, base = self.export(value), primitive(kind)
         if issubclass(kind, BaseException):
             return ["error", number, self.encode_class(kind), *self.encode_all(self.error_parts(value))]
-        if kind.__module__ in self.provided and self.is_common(kind) and not base and hasattr(value, "__dict__"):
+        if kind.__module__ in self.provided and self.is_common(kind) and hasattr(value, "__dict__"):
             if hasattr(kind, "__members__"):
                 return ["choice", number, self.encode_class(kind, real=True), value.name]
-            return ["copy", number, self.encode_class(kind, real=True), self.encode(vars(value))]
+            if not any("__new__" in vars(base) for base in kind.__mro__[:-1]):
+                return ["copy", number, self.encode_class(kind, real=True), self.encode(vars(value))]
         described = self.encode_class(kind)
         if base in IMMUTABLE:
             return ["object", number, described, self.encode(IMMUTABLE[base](value))]
@@ -138,7 +144,7 @@ class Codec:
         """`real` asks for the other side's own copy of the class, where it has one, and not a mirror."""
         if is_handle(kind):
             return ["known", self.numbers[id(kind)]]
-        if (real or kind in PRIMITIVE or issubclass(kind, BaseException)) and self.is_common(kind):
+        if (real or is_base(kind)) and self.is_common(kind):
             # The fallback serves where the other side has not imported it, and so cannot be looking for it.
             return ["class", *name_of(kind), None if kind.__module__ == "builtins" else self._describe(kind)]
         return self._describe(kind)
@@ -196,16 +202,14 @@ class Codec:
             case "class", [str(module), str(name), fallback]:
                 kind = loaded(module, name)
                 safe = isinstance(kind, type) and self.is_common(kind)
-                if safe and (
-                    is_plain_type(kind) or issubclass(kind, BaseException) or kind.__module__ in self.provided
-                ):
+                if safe and (is_plain_type(kind) or is_base(kind) or kind.__module__ in self.provided):
                     return kind
                 return fallback or Exception
             case "mirror", [number, str(module), str(name), tuple(bases), tuple(members), iterable]:
-                if all(is_handle(base) or base in PRIMITIVE or issubclass(base, BaseException) for base in bases):
+                if all(is_handle(base) or is_base(base) for base in bases):
                     return self.keep(self._theirs(number), handles.mirror(module, name, bases, members, iterable))
-            case _, [number, *_] if number in self.objects or number in self.handles:
-                return self.find(self._theirs(number))
+            case _, [number, *_] if (found := self._held(self._theirs(number))) is not None:
+                return found
             case "error", [number, kind, tuple(arguments), tuple(attributes)] if issubclass(kind, BaseException):
                 return self.keep(self._theirs(number), _error(kind, arguments, attributes))
             case "object" | "copy" | "choice", [number, kind, value] if issubclass(type(kind), handles.Mirror):
@@ -220,7 +224,13 @@ class Codec:
     def find(self, number: int) -> Any:
         if number in self.shared.containers:
             return self.shared.containers[number]
-        return self.handles[number]() if number in self.handles else self.objects[number]
+        if (found := self._held(number)) is None:
+            raise ValueError("not a number that is in use")
+        return found
+
+    def _held(self, number: int) -> Any:
+        reference = self.handles.get(number)
+        return reference() if reference else self.objects.get(number)
 
     def _theirs(self, number: int) -> int:
         if type(number) is not int or number % 2 == self.parity:
@@ -234,11 +244,13 @@ class Codec:
         if base:
             self.shared.add(number, made := base.__new__(kind))
             return self.keep(number, made)
-        made = object.__new__(kind)
+        made = next(base for base in kind.__mro__ if base is object or (not is_handle(base) and is_base(base))).__new__(
+            kind
+        )
         address = id(made)
 
         def release(_: object) -> None:
-            del self.handles[number], self.numbers[address]
+            del self.numbers[address]
             self.released.append(number)
 
         self.handles[number], self.numbers[address] = weakref.ref(made, release), number

@@ -41,6 +41,7 @@ _LOOKS = {
         *(kind for kind in vars(itertools).values() if isinstance(kind, type) and kind.__module__ == "itertools"),
     )
 }
+_LOOKS_IF_LOADED = {("argparse", "Namespace"), ("uuid", "UUID"), ("types", "SimpleNamespace")}
 _MARKS = {("enum", "Enum"), ("enum", "Flag"), ("collections", "Counter")}
 
 peer: Any = None  # this process's end of the conversation
@@ -72,17 +73,23 @@ class Member:
         return peer.ask("member", self.owner, self.name, target, owner)
 
     def __call__(self, target: object, /, *arguments: object, **options: object) -> object:
-        if self.name == "__next__" and (ahead := _own(target).get("ahead")) is not None:
+        if self.name == "__next__":
+            vars_of(target).pop("iterating", None)
+        if self.name == "__next__" and (ahead := vars_of(target).get("ahead")) is not None:
             if not ahead:
                 ahead.extend(peer.ask("drain", target))
             item, error = ahead.popleft()
             if error is not None:
+                del vars_of(target)["ahead"]
                 raise error
             return item
-        return peer.special(self.owner, self.name, target, arguments, options)
+        result = peer.special(self.owner, self.name, target, arguments, options)
+        if self.name == "__iter__" and result is target:
+            vars_of(target)["iterating"] = True
+        return result
 
 
-def _own(handle: object) -> Any:
+def vars_of(handle: object) -> Any:
     return object.__getattribute__(handle, "__dict__")
 
 
@@ -92,7 +99,8 @@ class _Instance:
     def __getattribute__(self, name: str) -> Any:
         kind: Any = type(self)
         if name == "__class__":
-            return _LOOKS.get(kind.__mirrored__, kind)
+            seems = kind.__mirrored__
+            return (loaded(*seems) or kind) if seems in _LOOKS_IF_LOADED else _LOOKS.get(seems, kind)
         if name in _OWN or (name in _OF_ERRORS and issubclass(kind, BaseException)):
             return object.__getattribute__(self, name)
         return _attribute(self, name)
@@ -101,7 +109,7 @@ class _Instance:
         if name in _OF_ERRORS and issubclass(type(self), BaseException):
             BaseException.__setattr__(self, name, value)
         else:
-            peer.ask("setattr", self, name, value)
+            peer.assign(self, name, value)
 
     def __delattr__(self, name: str) -> None:
         peer.ask("delattr", self, name)
@@ -131,8 +139,8 @@ def _unpickle(data: bytes) -> Any:
 
 def _read_ahead(iterator: object) -> object:
     """`list`, `sorted` and `join` ask for a length and then take every item, so these can come in batches."""
-    if peer.reads_ahead:
-        _own(iterator).setdefault("ahead", deque())
+    if peer.reads_ahead and vars_of(iterator).pop("iterating", False):
+        vars_of(iterator).setdefault("ahead", deque())
     return NotImplemented
 
 

@@ -11,8 +11,8 @@ from typing import Any, NoReturn
 from ...sandbox.inside import child, values
 from .codec import IMMUTABLE, Codec
 from .folder import Folder
-from .handles import is_handle
-from .peer import Peer, bound
+from .handles import Mirror, is_handle, vars_of
+from .peer import Peer, bound, parameters
 
 _MOST_PRINTED = 8 << 20  # bytes passed on with one message
 _WRITES = {"os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.system", "subprocess.Popen", "sqlite3.connect"}
@@ -77,7 +77,7 @@ class Inside(Peer):
 
     def give_up(self, error: BaseException, sending: bool) -> NoReturn:
         reason = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
-        refused = sending and not isinstance(error, MemoryError)
+        refused = sending and isinstance(error, values.BadValue | RecursionError)
         child.channel.send(values.dumps(["refused", reason] if refused else ["raised", child.describe(error)]))
         os._exit(1)
 
@@ -130,16 +130,19 @@ class Inside(Peer):
         return Codec.build(self, tag, fields)
 
     def attribute(self, target: Any, name: str) -> Any:
-        if name == "__dict__":
-            return {}
-        if name == "__signature__":
-            inspect = imported("inspect")
-            parameters = [
-                inspect.Parameter(name, kind, **({"default": None} if optional else {}))
-                for name, kind, optional in self.ask("signature", target)
-            ]
-            return inspect.Signature(parameters)
+        own = vars_of(target).setdefault("attributes", {}) if type(type(target)) is Mirror else {}
+        if name == "__dict__" or name in own:
+            return own if name == "__dict__" else own[name]
         return super().attribute(target, name)
+
+    def assign(self, target: Any, name: str, value: object) -> None:
+        """A decorator may label the function that it is given. The label stays on this side."""
+        try:
+            super().assign(target, name, value)
+        except AttributeError:
+            if not isinstance(target, types.FunctionType):
+                raise
+            target.__dict__[name] = value
 
     def subclass(self, *details: object) -> NoReturn:
         raise TypeError("a class that the tests define cannot be subclassed by your code")
@@ -220,6 +223,7 @@ def _subclass(name: str, bases: tuple[type, ...], members: Any, options: Any) ->
 _ACTIONS: dict[str, Any] = {
     "import": _import,
     "member": bound,
+    "signature": parameters,
     "drain": _drain,
     "as plain": _as_plain,
     "agrees": _agrees,

@@ -53,7 +53,19 @@ class Peer(Codec):
         return name
 
     def attribute(self, target: object, name: str) -> Any:
-        return self.ask("getattr", target, name)
+        if name != "__signature__":
+            return self.ask("getattr", target, name)
+        import inspect
+
+        try:
+            return inspect.Signature(
+                [inspect.Parameter(*each[:2], **each[2]) for each in self.ask("signature", target)]
+            )
+        except (TypeError, ValueError):
+            raise AttributeError(name) from None
+
+    def assign(self, target: object, name: str, value: object) -> None:
+        self.ask("setattr", target, name, value)
 
     def special(self, owner: object, name: str, target: Any, arguments: Any, options: dict[str, object]) -> Any:
         """Call a special method as `owner` defines it, or with None as the target's class does."""
@@ -82,7 +94,7 @@ class Peer(Codec):
         nested, self._busy = self._busy, True
         try:
             return values.dumps(self._pack(message, nested)).replace(self._home, _HOME).decode()
-        except (values.BadValue, RecursionError, MemoryError) as error:
+        except Exception as error:
             self.give_up(error, sending=True)
         finally:
             self._busy = nested
@@ -95,21 +107,24 @@ class Peer(Codec):
             effects, self.effects = self.effects, []
             changes = list(self.shared.changes(unused))
             while self.released:
-                unused.append(self.released.pop())
+                if (number := self.released.pop()) in self.handles and self.handles[number]() is None:
+                    del self.handles[number]
+                    unused.append(number)
         body = self.encode((message, tuple(effects)))
         fills = [[number, self.encode_all(items)] for number, items in changes]
         while self.unsent:
             number = self.unsent.popleft()
             fills.append([number, self.encode_all(self.shared.known[number])])
-        return [body, fills, [number for number in unused if number not in self.handles]]
+        return [body, fills, unused]
 
     def read(self, text: str) -> tuple[Any, ...]:
         nested, self._busy = self._busy, True
         try:
             body, fills, unused = values.loads(text.encode().replace(_HOME, self._home))
             message, effects = self.decode(body)
-            for number, nodes in fills:
-                containers.fill(self.shared.containers[number], self.decode_all(nodes))
+            decoded = [(number, self.decode_all(nodes)) for number, nodes in fills]
+            for number, items in reversed(decoded):  # a key needs its own contents before it is hashed
+                containers.fill(self.shared.containers[number], items)
                 self.shared.note(number)
             for number in unused:
                 self.forget(number)
@@ -142,3 +157,14 @@ def bound(kind: type, name: str, target: object, owner: object) -> Any:
             binds = hasattr(type(found), "__get__") and (target is not None or owner is not None)
             return type(found).__get__(found, target, owner) if binds else found
     raise TypeError(f"{kind.__name__!r} object has no {name}")
+
+
+def parameters(function: Any, whole: bool = True) -> tuple[object, ...]:
+    """A signature's parts. Unless it is to be `whole`, every default is None and there are no annotations."""
+    import inspect
+
+    def extras(each: inspect.Parameter) -> dict[str, object]:
+        given = [name for name in ("default", "annotation")[: 1 + whole] if getattr(each, name) is not each.empty]
+        return {name: getattr(each, name) if whole else None for name in given}
+
+    return tuple((each.name, int(each.kind), extras(each)) for each in inspect.signature(function).parameters.values())
