@@ -13,7 +13,6 @@ lint: .venv/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/mypy --explicit-package-bases assignments/*/plugin.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -28,7 +28,7 @@ def main() -> None:
 def run(started: float, timeout: float) -> None:
     """Grade ../submission within TIMEOUT seconds of STARTED, which is in seconds since the epoch."""
     source = Source(Path.cwd())
-    data, report = results(source, deadline=started + timeout - min(30, timeout / 4))
+    data, report = results(source, deadline=started + timeout - min(30, timeout / 3))
     write_atomic(source.folder.parent / "results" / "results.json", json.dumps(data, indent=2, allow_nan=False))
     if report:  # staff alone see what is printed
         click.echo(terminal(report, colour=False))

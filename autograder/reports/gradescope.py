@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import msgspec
+
 from ..formats.text import number, printable
 from ..grading.result import TestResult
 from ..sandbox.inside.values import cut
@@ -59,6 +61,10 @@ def _test(test: TestResult, question: str, words: Any) -> dict[str, Any]:
         extra["metrics"] = {measure.name: measure.value for measure in verdict.measures}
     if test.mistake:
         extra["mistake"] = test.mistake
+    if verdict.ranks:  # `class` reads these two back for an attempt whose files Gradescope's export lacks
+        extra["ranks"] = msgspec.to_builtins(verdict.ranks)
+    if verdict.written is not None:
+        extra["written"] = _text(verdict.written)
     if verdict.flags:
         extra["flags"] = list(map(_text, verdict.flags))
     silent = test.passed and not (verdict.message or verdict.measures or test.output)
