@@ -5,11 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from autograder import Check, Context, Verdict, hookimpl
+from autograder import Chart, Check, Context, Dataset, Observation, Probe, Verdict, hookimpl
 from autograder.checks.base import DataName
-from autograder.checks.data import Dataset, Rows
-from autograder.checks.probe import Probe
-from autograder.checks.verdict import Chart, Observation
+from autograder.checks.data import Rows
 
 from . import generate
 
@@ -37,6 +35,7 @@ class Neighbours:
         self.ballots = self.codes[:, :, None] == np.arange(len(self.classes))
         votes = self.ballots.cumsum(axis=1, dtype=np.int32)
         self.leading = votes == votes.max(axis=2, keepdims=True)  # by query, k - 1 and class
+        self.tied = self.leading.sum(axis=2) > 1
         nearest = self.ballots.argmax(axis=1)[:, None, :]
         self.answers = self.classes[np.where(self.leading, nearest, len(points)).argmin(axis=2)]
 
@@ -48,12 +47,12 @@ class Neighbours:
         """Each k that gives them, from query `first` on, if a tied vote may go to any of the neighbours."""
         said = np.array(predicted)[:, None]
         among = np.logical_or.accumulate(self.classes[self.codes] == said, axis=1)
-        return _ks(((self.answers == said) | (among & (self.leading.sum(axis=2) > 1)))[first:])
+        return _ks(((self.answers == said) | (among & self.tied))[first:])
 
     def other_rules(self, k: int) -> dict[str, Array]:
         """The predictions under each common wrong rule for tied votes."""
         leading = self.leading[:, k - 1]
-        nearest = np.where(leading.sum(axis=1) > 1, self.classes[self.codes[:, 0]], self.answers[:, k - 1])
+        nearest = np.where(self.tied[:, k - 1], self.classes[self.codes[:, 0]], self.answers[:, k - 1])
         return {
             "the lowest label": self.classes[leading.argmax(axis=1)],
             "the highest label": self.classes[::-1][leading[:, ::-1].argmax(axis=1)],

@@ -11,24 +11,24 @@ TRIPLED = 40  # `conflicts` ends with so many queries again, three times as long
 def documents(rng: Random, train: int, test: int, words: int) -> tuple[Rows, Rows]:
     """Word counts. Each label has a vocabulary of its own beside the common one, and uses a little of the other's."""
     vocabulary = rng.sample(range(words), words)
-    size, ones, own = words // rng.randint(20, 25), rng.uniform(0.26, 0.3), rng.uniform(0.5, 0.55)
+    size, ones, own = words // rng.randint(7, 8), rng.uniform(0.26, 0.3), rng.uniform(0.6, 0.65)
     topics = [vocabulary[:size], vocabulary[size : 2 * size], vocabulary[2 * size :]]
-    ranks = [list(itertools.accumulate(1 / (at + 20) for at in range(len(topic)))) for topic in topics]
+    ranks = [list(itertools.accumulate(1 / (at + 40) for at in range(len(topic)))) for topic in topics]
 
     def document(label: int, stray: float) -> tuple[list[int], int]:
-        length, counts = rng.randint(50, 110), [0] * words
+        length, counts = rng.randint(50, 90), [0] * words
         shares = {label: own * (1 - stray), 1 - label: own * stray, 2: 1 - own}
         for topic, share in shares.items():
             for word in rng.choices(topics[topic], cum_weights=ranks[topic], k=round(length * share)):
                 counts[word] += 1
         return counts, label
 
-    def rows(count: int) -> Rows:
-        # One in forty is about both topics equally, so that entries differ and a perfect score is luck.
-        strays = [0.5 if at % 40 == 20 else 0.3 * rng.random() ** 3 for at in range(count)]
+    def rows(count: int, mixed: int) -> Rows:
+        """One in `mixed` is about both topics equally: training then has mistakes, and a perfect score is luck."""
+        strays = [0.5 if at % mixed == 5 else 0.25 * rng.random() ** 3 for at in range(count)]
         return rng.sample([document(int(at < ones * count), stray) for at, stray in enumerate(strays)], count)
 
-    return rows(train), rows(test)
+    return rows(train, 15), rows(test, 50)
 
 
 def conflicts(rng: Random) -> tuple[Rows, Rows]:

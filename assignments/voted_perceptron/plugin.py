@@ -1,19 +1,18 @@
 """The handout's rule for the voted perceptron: that it votes. The check holds whatever T the entry uses."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from autograder import Check, Context, Verdict, hookimpl
-from autograder.checks.data import Dataset
-from autograder.checks.probe import Probe
-from autograder.checks.verdict import Observation, Part
+from autograder import Check, Context, Dataset, Observation, Probe, Verdict, hookimpl
+from autograder.checks.verdict import Part
 
 from . import generate
 
 Array = Any
-MOST_PASSES = 200
+PASSES = (20, 200)  # how far to replay: few entries need the second, which is slower
 FAULTS = {
     "last": "Your predictions are those of the last weight vector alone. Every vector must vote.",
     "averaged": "Your predictions are an averaged perceptron's. A vector must vote with the sign of its score.",
@@ -21,11 +20,11 @@ FAULTS = {
 }
 
 
-def replay(rows: Array, signs: Array, queries: Array) -> Iterator[tuple[str, Array]]:
+def replay(rows: Array, signs: Array, queries: Array, passes: int) -> Iterator[tuple[str, Array]]:
     """After each pass of the handout's algorithm, the scores under each way of predicting."""
     weights, count = np.zeros(rows.shape[1]), 0
     voted, averaged, unweighted, last = np.zeros((4, len(queries)))
-    for _ in range(MOST_PASSES):
+    for _ in range(passes):
         for row in rows * signs[:, None]:
             if weights @ row <= 0:
                 voted, averaged = voted + count * np.sign(last), averaged + count * last
@@ -73,12 +72,13 @@ def with_bias(points: Array) -> Array:
 class Replays:
     """What the algorithm, and each known departure from it, predicts for every T, with and without a bias."""
 
-    def __init__(self, data: Dataset) -> None:
+    def __init__(self, data: Dataset, passes: int) -> None:
         rows, queries = np.array(data.train.features, float), np.array(data.test.features, float)
         used = rows.any(axis=0)
         rows, self.queries = rows[:, used], queries[:, used]
         signs = np.where(np.array(data.train.labels) > 0, 1, -1)
-        runs = [*replay(rows, signs, self.queries), *replay(with_bias(rows), signs, with_bias(self.queries))]
+        runs = [*replay(rows, signs, self.queries, passes)]
+        runs += replay(with_bias(rows), signs, with_bias(self.queries), passes)
         self.ways = np.array([way for way, _ in runs])
         self.signs = np.sign([scores for _, scores in runs]).astype(np.int8)
 
@@ -98,16 +98,17 @@ class Votes(Probe, kw_only=True):
         return super().judge(seen, reference, context)
 
     def examine(self, predicted: list[Any], rows: Dataset, context: Context) -> Verdict:
-        replays = context.materials.once(("replays", self.data), lambda: Replays(rows))
         signs = np.where(np.array(predicted) > 0, 1, -1)
-        if len(set(predicted)) == 1:
-            return self.breach(f"always {predicted[0]}", f"Your entry predicts {predicted[0]} for every row.")
-        if (agreement := replays.agreement("voted", signs)) == 1:
-            return Verdict("passed", f"All {len(signs)} predictions are those of the handout's algorithm.")
+        for passes in PASSES:
+            replays = context.materials.once(("replays", self.data, passes), partial(Replays, rows, passes))
+            if (agreement := replays.agreement("voted", signs)) == 1:
+                return Verdict("passed", f"All {len(signs)} predictions are those of the handout's algorithm.")
         for way, message in FAULTS.items():
-            if replays.agreement(way, signs) == 1:
+            if len(set(predicted)) > 1 and replays.agreement(way, signs) == 1:
                 return self.breach(way, message)
         if separable(replays.queries, signs):
+            if predicted.count(label := max(set(predicted), key=predicted.count)) > 0.95 * len(predicted):
+                return self.breach(f"always {label}", f"Your entry predicts {label} for all or nearly all rows.")
             return self.breach(
                 "linear", "One weight vector gives all of your predictions, on data where a vote would not."
             )

@@ -10,7 +10,7 @@ from msgspec import Meta
 from ..errors import GraderError
 from ..sandbox.student import Student
 from .base import DataName
-from .context import Context
+from .context import Context, Materials
 from .data import Dataset, public_positions
 from .entry import FunctionName, enter
 from .intervals import bootstrap
@@ -36,22 +36,20 @@ class Competition(Scored, kw_only=True):
 
     def rows(self, context: Context) -> Dataset:
         """The training rows, and this test's part of the test rows."""
-        materials = context.materials
-        whole = materials.dataset(self.data)
-        if self.part == "all":
-            return whole
+        return context.materials.once(("part", self.data, self.part), lambda: self._split(context.materials))
 
-        def split() -> Dataset:
-            labels, share = whole.test.labels, materials.datasets[self.data].public
-            if len(labels) < 2:
+    def _split(self, materials: Materials) -> Dataset:
+        spec, (train, test) = materials.datasets[self.data], materials.dataset(self.data)
+        if not (spec.generator or spec.test or spec.hold_out):
+            raise GraderError(f"the data set {self.data} needs `test` or `hold_out`, or entries are given the answers")
+        size = len(test.labels)
+        order = materials.draw(f"parts of {self.data}", lambda rng: rng.sample(range(size), size))
+        if self.part != "all":
+            if size < 2:
                 raise GraderError(f"the data set {self.data} needs more than one test row to have two parts")
-            order = materials.draw(f"parts of {self.data}", lambda rng: rng.sample(range(len(labels)), len(labels)))
-            public = public_positions(order, labels, share)
-            return Dataset(
-                whole.train, whole.test.take(at for at in order if (at in public) == (self.part == "public"))
-            )
-
-        return materials.once(("part", self.data, self.part), split)
+            public = public_positions(order, test.labels, spec.public)
+            order = [at for at in order if (at in public) == (self.part == "public")]
+        return Dataset(train, test.take(order))
 
     def run(self, student: Student, context: Context) -> bytes:
         return enter(student, self.function, *self.rows(context))

@@ -10,15 +10,12 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Protocol
 
 from msgspec import Meta, Struct
 
-from ..errors import GraderError, UsageError
-from ..formats.files import read_text
-from ..formats.tables import Cell, Row, cell_value, read_table
+from ..errors import GraderError
+from ..formats.tables import cell_value
 from ..formats.typed_yaml import FileName
+from .data_files import INNER, read_lines
 
-MAX_BYTES = 512 << 20
 _Generator = Annotated[str, Meta(extra={"among": "generators"})]
-_ONLY_NUMBERS = str.maketrans("", "", "0123456789.,eE+-\n")
-_INNER = "\x1f"  # stands for a comma inside a cell
 
 
 class Source(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -77,8 +74,8 @@ class Rows:
 
     def features_csv(self) -> bytes:
         text = "\n".join(self.lines) + "\n"
-        if _INNER in text:
-            text = re.sub(f"[^,\n]*{_INNER}[^,\n]*", lambda cell: f'"{cell[0]}"', text).replace(_INNER, ",")
+        if INNER in text:
+            text = re.sub(f"[^,\n]*{INNER}[^,\n]*", lambda cell: f'"{cell[0]}"', text).replace(INNER, ",")
         return text.encode()
 
     def labels_csv(self) -> bytes:
@@ -135,17 +132,22 @@ def _rows(source: Source, purpose: str, supplier: Supplier) -> Rows:
     if source.generator:
         return _from_pairs(supplier.generate(source.generator, purpose, source.options))
     if source.file:
-        cells = [line.rpartition(",") for line in _lines(supplier.path(source.file))]
+        cells = [line.rpartition(",") for line in read_lines(supplier.path(source.file))]
         if cells and not cells[0][1]:
             raise GraderError(f"{source.file} has one column; it needs the features and then the label")
-        return Rows([features for features, _, _ in cells], _labels([label for _, _, label in cells]))
+        return Rows([features for features, _, _ in cells], _labels([label for _, _, label in cells], source.file))
     assert source.features and source.labels
-    lines, labels = _lines(supplier.path(source.features)), _lines(supplier.path(source.labels))
+    lines, labels = read_lines(supplier.path(source.features)), read_lines(supplier.path(source.labels))
+    if labels and "," in labels[-1]:
+        raise GraderError(f"{source.labels} has several columns; it needs one label on each line")
     if len(labels) == len(lines) + 1 and labels[0] not in labels[1:]:  # a header above labels that are words
         del labels[0]
     if len(lines) != len(labels):
-        raise GraderError(f"{source.features} has {len(lines)} rows, but {source.labels} has {len(labels)}")
-    return Rows(lines, _labels(labels))
+        sizes = f"{source.features} has {len(lines)} rows, but {source.labels} has {len(labels)}"
+        if len(labels) > len(lines) and labels[0] == "0":
+            raise GraderError(f"{sizes}. If its first line is the header that pandas writes, remove it")
+        raise GraderError(f"{sizes}, not counting empty lines, or words above the first number")
+    return Rows(lines, _labels(labels, source.labels))
 
 
 def _from_pairs(pairs: Iterable[tuple[Any, Any]]) -> Rows:
@@ -153,7 +155,7 @@ def _from_pairs(pairs: Iterable[tuple[Any, Any]]) -> Rows:
     for features, label in pairs:
         cells = features.tolist() if hasattr(features, "tolist") else features
         cells = cells if isinstance(cells, list | tuple) else [cells]
-        lines.append(_INNER.join(map(str, cells)).translate({ord(","): _INNER, ord(_INNER): ","}))
+        lines.append(INNER.join(map(str, cells)).translate({ord(","): INNER, ord(INNER): ","}))
         labels.append(label.item() if hasattr(label, "item") else label)
     return Rows(lines, labels)
 
@@ -164,45 +166,13 @@ def _column(cells: Iterable[str]) -> list[Any]:
             return list(map(kind, cells))
         except ValueError:
             continue
-    return [cell_value(cell.replace(_INNER, ",")) for cell in cells]
+    return [cell_value(cell.replace(INNER, ",")) for cell in cells]
 
 
-def _labels(cells: list[str]) -> list[Any]:
+def _labels(cells: list[str], file: str) -> list[Any]:
     labels = _column(cells)
+    for row, label in enumerate(labels, 1):
+        if isinstance(label, float) and not math.isfinite(label):
+            raise GraderError(f"{file}: the label of row {row} is {label}")
     whole = all(isinstance(label, float) and label.is_integer() for label in labels)
     return list(map(int, labels)) if whole else labels
-
-
-def _lines(path: Path) -> list[str]:
-    """The rows of a file as plain CSV, without a title or a header."""
-    try:
-        text = read_text(path, MAX_BYTES)
-        lines = text.split()
-        clean = not text.translate(_ONLY_NUMBERS) and len({line.count(",") for line in lines}) == 1
-        if clean and not any(",," in f",{line}," for line in lines):
-            return lines
-        table = read_table(text)
-        return _body(table.rows, table.width)
-    except UsageError as error:
-        raise GraderError(str(error)) from None
-    except ValueError as error:
-        raise GraderError(f"{path}: {error}") from None
-
-
-def _body(rows: list[Row], width: int) -> list[str]:
-    typed: list[list[Cell]] = [list(map(cell_value, row.cells)) for row in rows]
-    columns = [[cells[at] for cells in typed if at < len(cells)] for at in range(width)]
-    used = [at for at, column in enumerate(columns) if sum(cell != "" for cell in column) > len(column) / 10]
-    numeric = [at for at in used if sum(isinstance(cell, str) for cell in columns[at]) < len(columns[at]) / 2]
-    lines: list[str] = []
-    for row, cells in zip(rows, typed, strict=True):
-        cells = cells + [""] * (width - len(cells))
-        words = [at for at in numeric if isinstance(cells[at], str)]
-        if not lines and (len(row.cells) < len(used) or (numeric and words == numeric)):
-            continue
-        if any(cell != "" for cell in cells[width:]) or any(cells[at] == "" for at in used):
-            raise ValueError(f"line {row.line} does not have the {len(used)} values that the other rows have")
-        if words:
-            raise ValueError(f"line {row.line} has '{cells[words[0]]}' where the other rows have a number")
-        lines.append(",".join(str(cells[at]).replace(",", _INNER) for at in used))
-    return lines

@@ -27,7 +27,7 @@ def misfit(name):
     try:
         inspect.signature(find(name), follow_wrapped=False).bind(*"four")
     except TypeError as error:
-        return f"yours cannot be called so: {error}"
+        return f"calling yours with those four fails: {error}"
     except ValueError:
         pass
 

@@ -47,7 +47,8 @@ def read_predictions(
     first = int(bool(rows) and _has_header(rows, said, truth))
     for row, answer in zip(rows[first:], said[first:], strict=True):
         if answer is None:
-            raise BadPredictions(f"Row {row.line} of the prediction file {_fault(row, labels)}", row)
+            doubt = " If it is a header, a prediction is missing." if row is rows[0] and _words(row) else ""
+            raise BadPredictions(f"Row {row.line} of the prediction file {_fault(row, labels)}{doubt}", row)
     if len(rows) - first != len(truth):
         raise BadPredictions(_miscount(rows, first, len(truth)))
     return said[first:]
@@ -62,8 +63,12 @@ def _without_index(rows: list[Row]) -> list[Row]:
     return rows
 
 
+def _words(row: Row) -> bool:
+    return all(isinstance(cell_value(cell), str) for cell in row.cells)
+
+
 def _has_header(rows: list[Row], said: list[Any], truth: Sequence[Any]) -> bool:
-    if said[0] is None and all(isinstance(cell_value(cell), str) for cell in rows[0].cells):
+    if said[0] is None and _words(rows[0]):
         return len(rows) != len(truth)
     if rows[0].cells != ["0"] or len(rows) != len(truth) + 1:
         return False
