@@ -77,6 +77,8 @@ def directions(rng: Random) -> tuple[Rows, Rows]:
 
     In turn, the nearer group lies on a diagonal and the other along a column; the other way round; and each
     along a column of its own. The first column is the widest, so rescaling the columns changes the answers too.
+
+    The queries after those lie among random labels, for an entry whose k is too large to tell the groups apart.
     """
     train: Rows = []
     test: Rows = []
@@ -91,7 +93,8 @@ def directions(rng: Random) -> tuple[Rows, Rows]:
                 point = [round(x + (reach + step / 250) * unit, 4) for x, unit in zip(centre, line, strict=True)]
                 train.append((point, label))
         test.append((centre, labels[0]))
-    return rng.sample(train, len(train)), test
+    cloud, queries = noise(rng, 200, 100)
+    return rng.sample(train + cloud, len(train + cloud)), test + queries
 
 
 def _centres(rng: Random) -> list[Point]:

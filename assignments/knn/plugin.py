@@ -22,12 +22,14 @@ NO_K = (
 class Neighbours:
     """What the handout's classifier does with each query, for every k at once."""
 
-    def __init__(self, train: Rows, queries: Rows, skip_own: bool = False, most: int | None = None) -> None:
+    def __init__(
+        self, train: Rows, queries: Rows, skip_own: bool = False, most: int | None = None, norm: int = 2
+    ) -> None:
         points = np.array(train.features, float)
         self.classes, codes = np.unique(train.labels, return_inverse=True)
         orders, distances = [], []
         for at, query in enumerate(np.array(queries.features, float)):
-            far = np.linalg.norm(points - query, axis=1)
+            far = np.linalg.norm(points - query, norm, axis=1)
             order = np.lexsort((codes, far))
             orders.append((order[order != at] if skip_own else order)[:most])
             distances.append(far[orders[-1]])
@@ -121,14 +123,16 @@ class Euclidean(Rule, kw_only=True):
     key = "euclidean"
 
     def examine(self, predicted: list[Any], rows: Dataset, context: Context) -> Verdict:
-        verdict = super().examine(predicted, rows, context)
-        if not verdict.wrong or self.neighbours(context).ties_aside(predicted):
+        if self.neighbours(context).ties_aside(predicted):
             return Verdict("passed")
-        verdict.message = (
-            f"For {len(verdict.wrong)} of {len(predicted)} test rows, your label is not that of the group of"
-            " training rows that is nearest in Euclidean distance."
-        )
-        verdict.wrong = dict.fromkeys(verdict.wrong, "farther")
+        islands = rows._replace(test=rows.test.take(range(generate.ISLANDS)))
+        verdict = super().examine(predicted[: generate.ISLANDS], islands, context)
+        if context.materials.once(("manhattan", self.data), lambda: Neighbours(*rows, norm=1)).ties_aside(predicted):
+            message = "Your neighbours are the nearest in Manhattan distance, and they must be in Euclidean distance."
+            return self.breach("manhattan", message, verdict if verdict.wrong else None)
+        if verdict.wrong:
+            verdict.message = "Of two groups of training rows, you chose the farther one in Euclidean distance."
+            verdict.wrong = dict.fromkeys(verdict.wrong, "farther")
         return verdict
 
 

@@ -24,8 +24,8 @@ def documents(rng: Random, train: int, test: int, words: int) -> tuple[Rows, Row
         return counts, label
 
     def rows(count: int, mixed: int) -> Rows:
-        """One in `mixed` is about both topics equally: training then has mistakes, and a perfect score is luck."""
-        strays = [0.5 if at % mixed == 5 else 0.25 * rng.random() ** 3 for at in range(count)]
+        """One in `mixed` is a little more about the other topic: training has mistakes, and no entry is perfect."""
+        strays = [0.55 if at % mixed == 5 else 0.25 * rng.random() ** 3 for at in range(count)]
         return rng.sample([document(int(at < ones * count), stray) for at, stray in enumerate(strays)], count)
 
     return rows(train, 15), rows(test, 50)

@@ -64,7 +64,8 @@ def _without_index(rows: list[Row]) -> list[Row]:
 
 
 def _words(row: Row) -> bool:
-    return all(isinstance(cell_value(cell), str) for cell in row.cells)
+    """Whether each cell starts with a word, as in a header."""
+    return all(isinstance(cell_value(cell.split()[0]), str) for cell in row.cells)
 
 
 def _has_header(rows: list[Row], said: list[Any], truth: Sequence[Any]) -> bool:
@@ -81,9 +82,7 @@ def _has_header(rows: list[Row], said: list[Any], truth: Sequence[Any]) -> bool:
 
 def _fault(row: Row, labels: Collection[Any] | None) -> str:
     cell = cell_value(row.cells[0])
-    if len(row.cells) > 1 or (
-        isinstance(cell, str) and " " in cell and not isinstance(cell_value(cell.split()[0]), str)
-    ):
+    if len(row.cells) > 1 or (" " in row.cells[0] and not _words(row)):
         return "holds several values. Write one prediction on each line."
     if isinstance(cell, float) and not math.isfinite(cell):
         return f"is {'NaN' if math.isnan(cell) else 'infinite'}. Look for a division by zero or a missing value."
