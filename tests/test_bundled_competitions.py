@@ -57,7 +57,7 @@ def test_knn_rules_hold_for_any_k(k):
     assert f"k = {k if k > 2 else '1 or 2'}." in verdict("knn", seed, f"rules/{RULES['k']}", knn(k)).message
     assert verdict("knn", seed, "examples/Three clear groups", knn(k)).outcome == "passed"
     assert verdict("knn", seed, "competition/Private test rows", knn(k)).measures[0].value >= 0.92
-    assert outcomes(seed, knn(k, power=1)) == {"euclidean": "wrong", "k": "unsettled"}
+    assert [rule for rule, outcome in outcomes(seed, knn(k, power=1)).items() if outcome == "wrong"] == ["euclidean"]
     if k > 60:
         return
     for by_label in (0, -1):

@@ -110,7 +110,7 @@ class DistanceTies(Rule, kw_only=True):
         wrong = [said != label for said, label in zip(predicted[:islands], rows.test.labels, strict=False)]
         if not any(wrong) or near.exact(predicted):  # a k beyond the islands' size has other answers
             return Verdict("passed")
-        if not (ks := near.ties_aside(predicted, islands)):
+        if not (ks := near.ties_aside(predicted, islands)) or ks[0] > generate.ISLAND_SIZE:
             return Verdict("unsettled", NO_K)
         verdict = self.contrast(predicted, ks[0], rows, context)
         verdict.given += "\nThe first two are equally near."
