@@ -28,7 +28,7 @@ def open_folder(parent=None):
 
 
 def python310(room):
-    """The `bin` folder of a real Python 3.10 that any user can run. One in a private home is copied into `room`."""
+    """The `bin` folder of a real Python 3.10 that any user can read. One in a private home is copied into `room`."""
     ask = ["python3.10", "-c", "import sys; print(sys.base_prefix)"]
     found = None
     for folder in os.get_exec_path():
