@@ -360,6 +360,25 @@ def test_a_worker_with_threads_starts_pytest_without_a_fork(course):
     assert course.grade(ADD).score == 6
 
 
+def test_staff_hear_of_what_the_wall_may_have_changed(course):
+    tests = """
+        import threading, solution
+        class Thing:
+            size = 1
+            def measure(self): return 1
+        def test_size(): assert solution.size(Thing()) == 1
+        def test_race():
+            for thread in [threading.Thread(target=solution.idle) for _ in range(2)]:
+                thread.start()
+                thread.join()
+    """
+    suite(course, tests, "def size(thing): return thing.measure()\ndef idle(): pass\n")
+    checked = course.run("check", "sums", "--seeds", 1)
+    assert "cannot see a race" in " ".join((checked.stdout + checked.stderr).split())
+    graded = course.grade("def size(thing): return thing.size\ndef idle(): pass\n")
+    assert "only call its public methods" in graded.text.partition("For staff:")[2]
+
+
 def test_a_suite_that_waits_for_ever_costs_one_test(course):
     tests = ADDS + "    def test_wait():\n        import threading\n        threading.Event().wait(60 * add(0, 0))\n"
     suite(course, tests, top="limits: {time: 0.2}")

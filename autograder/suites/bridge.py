@@ -20,7 +20,7 @@ from .crossing.codec import IMMUTABLE, SCALARS, is_plain_type, primitive
 from .crossing.handles import COMPARISONS, PROTOCOL, is_handle
 from .crossing.peer import Peer
 from .files import SuiteFolder
-from .protocol import Job, Link
+from .protocol import COMPARED, Job, Link
 from .surroundings import Surroundings
 
 # The student gets a copy of these modules' objects, and of the allowed packages': `DataFrame.eval` must not run here.
@@ -127,9 +127,11 @@ class Bridge(Peer):
         return found
 
     def perform(self, action: str, *arguments: Any) -> object:
+        if action == "apply" and arguments[:2] in (("copy", "copy"), ("copy", "deepcopy"), ("builtins", "dir")):
+            action, arguments = arguments[1], arguments[2]
         target = arguments[2 if action == "special" else 0]
         number = self.numbers.get(id(target)) or self.described.get(id(target))
-        if action == "apply" or number not in self.granted:
+        if number not in self.granted:
             raise TypeError("this cannot be done to an object that the tests passed")
         return callbacks.perform(action, arguments, self.note)
 
@@ -140,7 +142,7 @@ class Bridge(Peer):
             return self._compare(name, target, arguments[0])
         if name in ("__sub__", "__rsub__") and not is_handle(arguments[0]) and _measures(sys._getframe(2)):
             if not (plain := self._as_plain(target, arguments[0])):
-                self.note(callbacks.COMPARED)
+                self.note(COMPARED)
                 return NotImplemented
             return plain[0] - arguments[0] if name == "__sub__" else arguments[0] - plain[0]
         if name in ("__eq__", "__ne__", "__contains__"):
@@ -169,7 +171,7 @@ class Bridge(Peer):
         if plain and not (orders and type(plain[0]) is str and not issubclass(type(target), str)):
             return getattr(operator, name)(plain[0], other)
         if other is not None and (type(other) in SCALARS or is_plain_type(type(other))):
-            self.note(callbacks.COMPARED)
+            self.note(COMPARED)
         return NotImplemented
 
     def subclass(self, name: str, bases: tuple[type, ...], namespace: dict[str, Any], options: Any) -> Any:

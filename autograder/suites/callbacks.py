@@ -1,6 +1,7 @@
 """All that student code may do with a function or object that a test has passed to it."""
 
 import argparse
+import copy
 import dataclasses
 import datetime
 import enum
@@ -15,10 +16,6 @@ from typing import Any
 from .crossing.handles import PROTOCOL
 from .crossing.peer import bound, parameters
 
-COMPARED = (
-    "The student's object was compared with a plain value. Its own `==` and `<` are never asked about one:"
-    " it has to convert to that value's type."
-)
 INHERITED = "A TestCase cannot also derive from one of the student's classes."
 _ATTRIBUTE = (
     "The student's code {} an attribute of an object that the test passed, and may only call its public methods."
@@ -34,6 +31,10 @@ def perform(action: str, arguments: Any, note: Callable[[str], None]) -> object:
             return bound(type(target), name, target, type(target))(*given, **dict(options))
         case "getattr", (target, str(name)):
             return _attribute(target, name, note)
+        case "copy" | "deepcopy", (target,):
+            return (copy.copy if action == "copy" else copy.deepcopy)(target)
+        case "dir", (target,):
+            return [name for name in dir(target) if not name.startswith("_")]
         case "signature", (target,):
             return parameters(target, whole=False)
         case "setattr" | "delattr", _:

@@ -9,7 +9,7 @@ import msgspec
 from ..checks.verdict import Observation, Outcome, Part, Rank, Verdict, Visibility
 from ..errors import GraderError
 from ..formats.text import number
-from .protocol import THREADS, Case, Ran, problem_for
+from .protocol import COMPARED, THREADS, Case, Ran, problem_for
 
 Run = tuple[list[Case], dict[str, Ran], dict[str, Ran]]
 
@@ -73,7 +73,9 @@ def _verdict(case: Case, ran: Ran, weight: Fraction, of_reference: bool) -> Verd
         verdict.ranks = [Rank(case.board[0], ran.rank, "asc" if case.board[1] == "asc" else "desc")]
     if case.excuse and verdict.outcome != "passed" and not of_reference:
         verdict.message, verdict.given, verdict.detail = case.excuse, "", ""
-    if verdict.outcome != "passed":
+    if verdict.outcome != "passed" and not of_reference:  # it might have passed under plain pytest
+        verdict.flags = [note for note in ran.notes if note not in (COMPARED, THREADS)]
+    elif verdict.outcome != "passed":
         verdict.detail = "\n".join(filter(None, [verdict.detail, *(f"Note: {note}" for note in ran.notes)]))
     elif of_reference and THREADS in ran.notes:
         verdict.flags = [THREADS]

@@ -9,6 +9,10 @@ from msgspec import Struct
 
 from ..sandbox.limits import Limits
 
+COMPARED = (
+    "The student's object was compared with a plain value. Its own `==` and `<` are never asked about one:"
+    " it has to convert to that value's type."
+)
 PROCESS = "A process that the test starts cannot reach the student's code."
 THREADS = "Calls from the test's threads reach the student's code one at a time, so this test cannot see a race."
 

@@ -32,6 +32,7 @@ from .protocol import Case, Job, Link, Ran
 _UNUSED = {"cacheprovider", "stepwise", "doctest", "junitxml", "pastebin", "faulthandler", "setuponly", "setupplan"}
 _UNUSED |= {"unraisableexception", "threadexception"}
 _ORDER = ("visible", "after_due_date", "after_published", "hidden")
+_NOISE = re.compile(r" at 0x[0-9a-f]+(?=>)|\s*Use -v to get more diff|, use '?-vv'? to show")
 _SOURCE = "The student's source is not on the judge's side. `inspect.getsource` can fetch it."
 
 for _plugin in set(default_plugins) - _UNUSED:  # once in the worker, and not in each of its forks
@@ -115,7 +116,7 @@ class Recorder:
         self.ran, self.account = Ran(""), None
         gradescope.reported.clear()
         self.bridge.folder.named.clear()
-        self.bridge.surroundings.threads = False
+        self.bridge.surroundings.threads.clear()
         self.bridge.effects.append(("test",))
         self.link.send("start", self.keys[item])
         self.budget.renew()
@@ -145,7 +146,7 @@ class Recorder:
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.startswith(root)]
         given = "\n".join(_statement(frame) for frame in frames[-3:])
         text = cut(text_of(error, str).replace(root, ""), 3000)
-        text = re.sub(r" at 0x[0-9a-f]+>", ">", text)
+        text = _NOISE.sub("", text)
         if isinstance(error, OSError) and str(error.filename).removeprefix(root) in self.job.files:
             self.bridge.note(_SOURCE)
         if isinstance(error, AssertionError | pytest.fail.Exception):
@@ -194,7 +195,13 @@ def run(link: Link) -> NoReturn:
         recorder = Recorder(job, link)
         options = [f"--{name}={job.root}" for name in ("rootdir", "confcutdir")]
         options += ["-c", os.devnull, f"--basetemp={temporary}/pytest", "--capture=sys", "--tb=native", "--color=no"]
-        options += ["-qq", "-o", "verbosity_assertions=0", "--no-summary", "--continue-on-collection-errors"]
+        options += [
+            "-qq",
+            "-overbosity_assertions=0",
+            "-otruncation_limit_lines=30",
+            "--no-summary",
+            "--continue-on-collection-errors",
+        ]
         options += [f"-pno:{name}" for name in _UNUSED]
         sys.stderr = complaints = tempfile.SpooledTemporaryFile(mode="w+")  # noqa: SIM115
         with contextlib.suppress(BaseException):  # what the student's code raises may be of any class

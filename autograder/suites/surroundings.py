@@ -4,6 +4,7 @@ import builtins
 import functools
 import os
 import sys
+import threading
 import types
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
@@ -31,7 +32,7 @@ class Surroundings:
         self._sent: dict[tuple[Any, str], object] = {}
         self._environment = self._current = dict(os.environ)
         self._raw = dict(vars(os.environ)["_data"])  # much quicker to compare than os.environ
-        self.threads = False
+        self.threads: set[object] = set()  # those of this test that have made a call
         for target, name in ((builtins, "input"), (builtins, "open"), (builtins, "print"), (sys, "argv")):
             self.watch(target, name, vars(target)[name])
         self.watch(sys, "stdin", sys.stdin)
@@ -44,9 +45,10 @@ class Surroundings:
             self._originals.setdefault((target, name), original)
 
     def threaded(self) -> None:
-        if not self.threads:
-            self.threads = True
-            self.bridge.note(THREADS)
+        if len(self.threads) < 2:
+            self.threads.add(threading.current_thread())
+            if len(self.threads) == 2:
+                self.bridge.note(THREADS)
 
     def changes(self) -> Iterator[tuple[object, ...]]:
         for key, original in self._originals.items():
@@ -55,7 +57,8 @@ class Surroundings:
                 value = original
             if value is not self._sent.get(key, original):
                 self._sent[key] = value
-                yield ("unpatch", *key) if value is original else ("patch", *key, value)
+                place = self.bridge.place(key[0]), key[1]
+                yield ("unpatch", *place) if value is original else ("patch", *place, value)
         if vars(os.environ)["_data"] != self._raw:
             self._raw, before, self._current = dict(vars(os.environ)["_data"]), self._current, dict(os.environ)
             for name in (before.keys() | self._current.keys()) - {"PYTEST_CURRENT_TEST"}:

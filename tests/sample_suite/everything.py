@@ -288,6 +288,14 @@ def test_later_changes():
     assert history == [1]
 
 
+def test_changes_among_many_containers():
+    rows = [[number, 0] for number in range(2000)]
+    chain = solution.Chain(rows)
+    rows[3].append(-1)
+    assert [len(chain) for _ in range(200)] and solution.sort_rows(chain) is chain
+    assert rows[3] == [-1, 0, 3] and rows[-1] == [0, 1999]
+
+
 def test_deep_and_circular_values():
     deep = circle = []
     for _ in range(500):
@@ -328,6 +336,7 @@ def test_objects_of_the_tests():
             return amount * 2
 
     assert solution.use(thing := Thing()) == 4 and thing.closed
+    assert solution.apply(copy.deepcopy, [thing])[0].closed
     fake = mock.MagicMock(size=3)
     solution.use(fake)
     fake.__enter__.return_value.work.assert_called_once_with(2)

@@ -31,7 +31,7 @@ _BY_VALUE = {  # what `values` carries as it is
     *(("decimal", "Decimal"), ("fractions", "Fraction")),
 }
 _CONSTANTS = (NotImplemented, Ellipsis, type(None))
-_ERROR_FIELDS = ("errno", "strerror", "filename", "name", "value", "code", "__cause__")
+_ERROR_FIELDS = ("errno", "strerror", "filename", "name", "value", "code", "__cause__", "__suppress_context__")
 
 
 def name_of(kind: type) -> tuple[str, str]:

@@ -4,13 +4,13 @@ import operator
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, compress, islice
 from typing import Any
 
 KINDS: dict[str, Any] = {
     kind.__name__: kind for kind in (list, dict, set, bytearray, deque, Counter, OrderedDict, defaultdict)
 }
-_LONG = 1000  # past this length `==` finds a change: it is ten times as quick, but takes 1.0 for 1
+_NEWEST, _SHORT = 40, 500
 
 
 def is_array(value: object) -> bool:
@@ -47,42 +47,58 @@ def fill(container: Any, items: list[Any]) -> None:
 
 
 def _same(now: list[Any], before: list[Any]) -> bool:
-    if len(now) != len(before):
-        return False
-    if len(now) > _LONG or (len(now) == 1 and type(now[0]) is type(before[0]) is bytes):
-        try:
-            return now == before
-        except Exception:
-            return False
-    return all(map(operator.is_, now, before))
+    if len(now) == 1 == len(before) and type(now[0]) is type(before[0]) is bytes:
+        return now == before
+    return len(now) == len(before) and all(map(operator.is_, now, before))
 
 
 class Shared:
-    """The containers that have crossed, by number, and what the other side last knew of each."""
+    """The containers that have crossed, by number, and what the other side last knew of each.
+
+    Every message looks at all of them. That is done item by item, by identity, for the newest short ones. For other
+    lists, dicts and sets `==` decides, which is fifty times as quick but takes 1.0 for 1 and ignores a dict's order.
+    """
 
     def __init__(self) -> None:
         self.containers: dict[int, Any] = {}
         self.numbers: dict[int, int] = {}  # by id()
         self.known: dict[int, list[Any]] = {}
+        self._twins: dict[int, object] = {}  # shallow copies, for `==`
+        self._others: set[int] = set()  # those that have no twin
 
     def add(self, number: int, container: object) -> None:
         self.containers[number], self.numbers[id(container)] = container, number
         self.note(number)
 
     def note(self, number: int) -> list[Any]:
-        self.known[number] = contents(self.containers[number])
-        return self.known[number]
+        container = self.containers[number]
+        items = self.known[number] = contents(container)
+        if type(container) in (list, dict, set):
+            self._twins[number] = items if type(container) is list else container.copy()
+        else:
+            self._others.add(number)
+        return items
 
     def forget(self, number: int) -> None:
-        if number in self.containers:
-            del self.numbers[id(self.containers.pop(number))], self.known[number]
+        del self.numbers[id(self.containers.pop(number))], self.known[number]
+        self._twins.pop(number, None)
+        self._others.discard(number)
 
-    def changes(self, unused: list[int]) -> Iterator[tuple[int, list[Any]]]:
-        """Those that have changed. Any that only this table still holds is forgotten, and added to `unused`."""
-        containers = self.containers
-        for number in list(containers):
-            if not _same(contents(containers[number]), self.known[number]):
-                yield number, self.note(number)
-            if sys.getrefcount(containers[number]) <= 2:
-                unused.append(number)
-                self.forget(number)
+    def changes(self) -> list[tuple[int, list[Any]]]:
+        containers, twins = self.containers, self._twins
+        suspects = {n for n in islice(reversed(twins), _NEWEST) if len(self.known[n]) <= _SHORT}
+        rest = [number for number in twins if number not in suspects] if len(suspects) < len(twins) else []
+        try:
+            suspects.update(compress(rest, map(operator.ne, map(containers.get, rest), map(twins.get, rest))))
+        except Exception:  # some item's own `==`
+            suspects.update(rest)
+        suspects |= self._others
+        return [(n, self.note(n)) for n in sorted(suspects) if not _same(contents(containers[n]), self.known[n])]
+
+    def unused(self) -> Iterator[int]:
+        """Forget those that only this table still holds."""
+        if self.containers and min(map(sys.getrefcount, self.containers.values())) <= 2:
+            for number in list(self.containers):
+                if sys.getrefcount(self.containers[number]) <= 2:
+                    self.forget(number)
+                    yield number

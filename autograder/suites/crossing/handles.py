@@ -23,7 +23,7 @@ ARITHMETIC = {
 _OTHERS = """call repr str format bytes hash bool len iter next reversed contains getitem setitem delitem enter exit neg
     pos abs invert int float complex index round trunc floor ceil fspath await aiter anext aenter aexit"""
 PROTOCOL = COMPARISONS | ARITHMETIC | {f"__{name}__" for name in _OTHERS.split()}
-DESCRIPTOR = {"__get__", "__set__", "__delete__"}
+DESCRIPTOR = {"__get__", "__set__", "__delete__", "__set_name__"}
 
 _OWN = {"__reduce_ex__", "__reduce__", "__copy__", "__deepcopy__"}
 _OF_ERRORS = {"__traceback__", "__context__", "__cause__", "__suppress_context__", "__notes__", "with_traceback"}

@@ -91,9 +91,12 @@ class Inside(Peer):
             list(self.folder.changes(self.folder.walk("")))
 
     def gather(self) -> None:
-        for stream in self.streams:
-            if not stream.closed:
-                stream.flush()
+        for stream in (sys.stdout, sys.stderr, *self.streams):
+            try:
+                if type(stream) is io.TextIOWrapper:
+                    stream.flush()
+            except ValueError:  # closed, or detached to be wrapped anew
+                continue
         self.printed = 0
         if self.writes:
             self.effects += self.folder.changes([*self.folder.walk(""), *reversed(self.folder.known)])
@@ -112,10 +115,12 @@ class Inside(Peer):
                 self.folder.put(name, content)
             case "call", (module, function, arguments):
                 imported(module, function)(*arguments)
-            case "patch", (target, name, value):
+            case "patch", (place, name, value):
+                target = imported(*place)
                 self.unpatched.setdefault((id(target), name), vars(target).get(name, _ABSENT))
                 setattr(target, name, value)
-            case "unpatch", (target, name):
+            case "unpatch", (place, name):
+                target = imported(*place)
                 before = self.unpatched.pop((id(target), name))
                 delattr(target, name) if before is _ABSENT else setattr(target, name, before)
 

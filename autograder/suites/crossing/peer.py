@@ -105,7 +105,8 @@ class Peer(Codec):
         if not nested:
             self.gather()
             effects, self.effects = self.effects, []
-            changes = list(self.shared.changes(unused))
+            changes = self.shared.changes()
+            unused += self.shared.unused()
             while self.released:
                 if (number := self.released.pop()) in self.handles and self.handles[number]() is None:
                     del self.handles[number]
