@@ -69,7 +69,13 @@ def test_the_later_of_the_platforms_date_and_the_courses_counts(tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    ["2031-03-04T21:15", "2031/3/4 9:15pm", "Tuesday, 4 March 2031, 9:15 PM", "Mar 4, 2031 at 21:15:00"],
+    [
+        "2031-03-04T21:15",
+        "2031/3/4 9:15pm",
+        "04.03.2031 21:15",
+        "Tuesday, 4 March 2031, 9:15 PM",
+        "Mar 4, 2031 at 21:15:00",
+    ],
 )
 def test_spellings_of_a_time(text):
     assert read_time(text) == datetime(2031, 3, 4, 21, 15)

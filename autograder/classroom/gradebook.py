@@ -78,6 +78,6 @@ def _remarks(summary: Summary) -> Iterator[str]:
         yield f"{number(summary.so_far)} so far, and {number(summary.awaiting)} more awaiting staff."
     if summary.days_late:
         yield f"{count(summary.days_late, 'day')} late."
-    yield from summary.flags[:2]
-    if len(summary.flags) > 2:
-        yield f"And {len(summary.flags) - 2} more flagged."
+    yield from summary.remarks
+    if flags := len(summary.flags) - len(summary.remarks):
+        yield f"{count(flags, 'flag')} for staff."

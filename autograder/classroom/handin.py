@@ -8,6 +8,7 @@ from .tree import Node
 
 # Ids of different kinds never stand for each other: one student's Canvas id may be another's student number.
 Kind = Literal["canvas", "moodle", "sid", "login", "email", "any"]
+KINDS: tuple[Kind, ...] = ("any", "sid", "canvas", "moodle", "login", "email")
 Id = tuple[Kind, str]
 
 

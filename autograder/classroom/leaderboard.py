@@ -29,10 +29,9 @@ def boards(summaries: list[Summary]) -> list[Board]:
     for summary in summaries:
         for standing in summary.standings:
             entries.setdefault((standing.private, standing.board), {})[summary.student] = standing
-    return [
-        _board(name, private, summaries, entries[private, name])
-        for private, name in sorted(entries, key=lambda key: key[0])
-    ]
+    names = dict.fromkeys(name for _, name in entries)
+    pairs = [(private, name) for name in names for private in (False, True) if (private, name) in entries]
+    return [_board(name, private, summaries, entries[private, name]) for private, name in pairs]
 
 
 def _board(name: str, private: bool, summaries: list[Summary], entries: dict[str, Standing]) -> Board:

@@ -22,7 +22,7 @@ class Filler:
     def __init__(self, sheet: Sheet, roster: Roster, course: Course, notify: Callable[[str], object]) -> None:
         self.sheet, self.course, self.notify = sheet, course, notify
         self.header, self.rows = list(sheet.header), [list(row.cells) for row in sheet.rows]
-        self.people = [roster.rows.get((sheet.path.resolve(), row.line)) for row in sheet.rows]
+        self.people = [roster.rows.get((sheet.path, row.line)) for row in sheet.rows]
         self.possible = next((row for row in self.rows if heading(row[0]) == "pointspossible"), None)
         self.comma = sheet.separator != "," and any(re.fullmatch(r"\d+,\d+", c) for row in self.rows for c in row)
 

@@ -1,6 +1,7 @@
 """The marks sheet of one assignment. Staff type in it; a run reads it, and only ever adds rows and columns."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import datetime
 from fractions import Fraction
@@ -32,7 +33,7 @@ class Marks(NamedTuple):
 
 
 def _column(title: str) -> str:
-    return " ".join(_OUT_OF.sub("", from_text(title)).casefold().split())
+    return " ".join(_OUT_OF.sub("", unicodedata.normalize("NFKC", from_text(title))).casefold().split())
 
 
 class MarkSheet:

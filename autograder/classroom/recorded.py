@@ -5,13 +5,19 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from ..checks.verdict import OPEN, Outcome, Verdict, Visibility
+from ..checks.verdict import OPEN, Observation, Outcome, Rank, Verdict, Visibility
+from ..formats.tables import cell_value
 from ..grading.result import Result, TestResult
-from ..spec.assignment import Assignment
+from ..grading.scoring import score
+from ..spec.assignment import Assignment, Item
 
 
 class _Extra(Struct):
+    flags: list[str] | None = None
+    ranks: list[Rank] | None = None
+    written: str | None = None
     outcome: Outcome | None = None
     mistake: str | None = None
     attempt: str | None = None
@@ -34,47 +40,55 @@ class _Results(Struct):
 
 
 def restore(result: Result, assignment: Assignment, recorded: bytes) -> None:
-    """Fill a blank result with the recorded tests. They are as students were shown them, so they leak nothing."""
+    """Fill a blank result with the recorded tests. Their text is what students were shown, so it leaks nothing."""
     result.files = {}
     try:
         results = msgspec.json.decode(recorded, type=_Results, strict=False)
     except msgspec.ValidationError as error:
         result.error = f"The results that Gradescope recorded for this student cannot be read: {error}"
         return
-    items = {item.number: item for item in assignment.items.values()}
-    named = {f"{item.question.title}: {item.test.name}": item for item in items.values()}
-    titles = {f"{item.question.title}: ": item for item in items.values()}
+    attempt, found = results.extra_data.attempt, dict[str, list[TestResult]]()
     for test in results.tests or ():
-        name, extra = test.name or "", test.extra_data or _Extra()
-        item = named.get(name) or items.get(".".join((test.number or "").split(".")[:2]))
-        item = item or next((item for title, item in titles.items() if name.startswith(title)), None)
-        if not extra.outcome and not item:  # a notice, or the late penalty, which is worked out afresh
-            continue
-        if not item:
-            result.error = f"Gradescope recorded the test '{name}', which this assignment no longer has."
-            return
-        outcome = extra.outcome or (
-            "awaiting" if test.score is None else "wrong" if test.status == "failed" else "passed"
-        )
-        result.tests.append(
-            TestResult(
-                key=item.key,
-                question=item.question.id,
-                number=test.number or item.number,
-                name=name.removeprefix(f"{item.question.title}: "),
-                points=item.context.points if test.max_score is None else _exact(test.max_score),
-                earned=None if outcome in OPEN or test.score is None else _exact(test.score),
-                visibility=test.visibility or item.test.visibility,
-                held_out=False,
-                verdict=Verdict(outcome, test.output or "", detail="On Gradescope." if outcome == "error" else ""),
-                mistake=extra.mistake or "",
-            )
-        )
-    attempt = results.extra_data.attempt
-    if not result.tests:
-        result.error = f"Attempt {attempt} counts, but the export has neither its files nor its results."
+        if item := _item(test, assignment):
+            found.setdefault(item.key, []).append(_restored(test, item))
+    for key, item in assignment.items.items():
+        if not item.test.check.runs_code:
+            result.tests += score(item, Observation(), None)
+        elif key in found:
+            result.tests += found[key]
+        else:
+            result.error = f"Attempt {attempt} counts, but the export has neither its files nor a result for {key}."
     result.notes.append(f"These are the results of your attempt {attempt}, the last that was graded.")
     result.remarks.append(f"Attempt {attempt} counts, and the export lacks its files: its recorded results stand.")
+
+
+def _item(test: _Test, assignment: Assignment) -> Item | None:
+    """The test of the spec that it is, or is a part of. A notice is none."""
+    name, place = test.name or "", (test.number or "").split(".")[:2]
+    asked = [item for item in assignment.items.values() if name.startswith(f"{item.question.title}: ")]
+    named = [item for item in asked if name == f"{item.question.title}: {item.test.name}"]
+    return next(iter(named or [item for item in asked if item.number.split(".") == place or len(asked) == 1]), None)
+
+
+def _restored(test: _Test, item: Item) -> TestResult:
+    extra = test.extra_data or _Extra()
+    outcome = extra.outcome or ("unsettled" if test.score is None else "passed" if test.status == "passed" else "wrong")
+    verdict = Verdict(outcome, test.output or "", flags=extra.flags or [], written=extra.written)
+    verdict.ranks = [replace(rank, value=cell_value(str(rank.value))) for rank in extra.ranks or ()]
+    if outcome == "error":
+        verdict.detail = "The attempt that counts met a grader error on Gradescope."
+    return TestResult(
+        key=item.key,
+        question=item.question.id,
+        number=test.number or item.number,
+        name=(test.name or "").removeprefix(f"{item.question.title}: "),
+        points=item.context.points if test.max_score is None else _exact(test.max_score),
+        earned=None if outcome in OPEN or test.score is None else _exact(test.score),
+        visibility=test.visibility or item.test.visibility,
+        held_out=False,
+        verdict=verdict,
+        mistake=extra.mistake or "",
+    )
 
 
 def _exact(points: float) -> Fraction:

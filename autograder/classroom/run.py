@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..errors import GraderError
 from ..formats.files import digest, digest_files
 from ..grading.cache import digest_path, grader_digest, scoring_digest
-from ..grading.grader import Entry, Grader, ungraded
+from ..grading.grader import Entry, Grader, attach, ungraded
 from ..grading.result import Result
 from ..reports.output import REPORTERS
 from ..reports.render import environment
@@ -119,6 +119,7 @@ class ClassRun:
             return self._finish(job, self.grader.blank(entry, work.error))
         if work.handin.recorded:
             restore(result := self.grader.blank(entry), entry.assignment, work.handin.recorded)
+            attach(result, work.submission)
             return self._finish(job, result)
         self._waiting[student, subject.name] = job
         return entry

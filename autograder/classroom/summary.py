@@ -34,6 +34,7 @@ class Summary(Struct, kw_only=True, omit_defaults=True):
     errors: list[str] = []
     flags: list[str] = []
     problem: str = ""
+    remarks: list[str] = []  # the flags that are about the submission, not a test
     days_late: int = 0
     timed: bool = False
     tests: str = ""  # a line for each; most students share one copy
@@ -78,6 +79,7 @@ def summarise(result: Result) -> Summary:
         errors=[_brief(error) for error in errors[:10]],
         flags=[_brief(flag) for flag in result.flags[:50]],
         problem=_brief(result.problem),
+        remarks=[_brief(remark) for remark in (result.problem, *result.remarks[:20]) if remark],
         tests="\n".join(titles),
         outcomes="".join("+" if test.passed else "-" if test.failed else "?" for test in result.tests),
         mistakes={test.mistake: test.hint for test in result.tests if test.mistake},

@@ -8,6 +8,7 @@ _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-z]{3,9})\.?", r"(?P<year>\d{4})"
 _DATES = (
     rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.]{_DAY}",
+    rf"{_DAY}\.(?P<month>\d\d?)\.{_YEAR}",
     rf"{_DAY}[ -]{_MONTH},?[ -]{_YEAR}",
     rf"{_MONTH} {_DAY},? {_YEAR}",
 )
@@ -42,7 +43,7 @@ def read_time(text: str) -> datetime:
         zone = timezone(offset) if found["zone"] else None
         return day.replace(hour=hour, minute=minute, second=second, microsecond=micro, tzinfo=zone)
     except ValueError:
-        raise ValueError(f"'{text[:60]}' is not a date and time. Write it year first, as 2031-03-04 23:59") from None
+        raise ValueError(f"'{text[:60]}' is not a date and time. Write it year first, as 2031-03-04T23:59") from None
 
 
 def read_span(text: str) -> timedelta:

@@ -155,8 +155,7 @@ class Grader:
                 result.extra["mistakes_error"] = str(error)
                 break
             diagnose([test for test in result.tests if test.question == question], suspects)
-        for pattern in {test.verdict.attachments for test in result.tests} - {""}:
-            result.attachments |= _matching(submission.files, pattern) or _matching(submission.beside, pattern)
+        attach(result, submission)
         return result
 
     def _score(self, assignment: Assignment, seen: dict[str, Observation], tests: Iterable[str]) -> list[TestResult]:
@@ -175,6 +174,12 @@ class Grader:
                 for _, suspect, run in list(self.mistakes(assignment, question))
             ]
         return self._suspects[assignment, question]
+
+
+def attach(result: Result, submission: Submission) -> None:
+    """Add the submitted files that staff need for marking."""
+    for pattern in {test.verdict.attachments for test in result.tests} - {""}:
+        result.attachments |= _matching(submission.files, pattern) or _matching(submission.beside, pattern)
 
 
 def _runnable(assignment: Assignment) -> list[str]:

@@ -11,7 +11,8 @@ import click
 from ...classroom.gradebook import Gradebook
 from ...classroom.ledger import Ledger, Move
 from ...classroom.publish import publish, withdraw_uploads
-from ...classroom.roster import Person, Roster, enrol, read_roster
+from ...classroom.roster import Person, Roster, enrol
+from ...classroom.roster_file import read_roster
 from ...classroom.run import ClassRun
 from ...classroom.sources import Sources
 from ...errors import UsageError, suggest

@@ -1,0 +1,62 @@
+"""class.html, in a real browser."""
+
+from classes import HALF, RIGHT, SUMS, WRONG, Class, hand_in
+
+PLUGIN = """
+from autograder import hookimpl
+from autograder.checks.base import Check
+from autograder.checks.verdict import Rank, Verdict
+
+class Board(Check):
+    key = "board"
+    runs_reference = False
+
+    def run(self, student, context):
+        return student.run("SCORE")
+
+    def score(self, observed, reference, context):
+        return Verdict("passed", ranks=[Rank("Skill", observed, "desc", (observed - 1, observed + 1))])
+
+@hookimpl
+def autograder_checks():
+    return [Board]
+"""
+BOARDS = """\
+- {name: Public, points: 0, board: {}}
+- {name: Private, points: 0, visibility: after_published, flag: true, board: {}}
+"""
+HOSTILE = "<img src=x onerror=alert(1)> #1"
+
+
+def test_the_page(course, page):
+    files = {"plugin.py": PLUGIN, "reference/solution.py": RIGHT, "mistakes/absolute/solution.py": HALF + "SCORE = 0"}
+    course.assignment(SUMS + BOARDS, files)
+    work = {"ann": RIGHT + "SCORE = 9", "bo": HALF + "SCORE = 8", "cy": HALF + "SCORE = 3", HOSTILE: WRONG}
+    hand_in(course, **work, di=RIGHT + "SCORE = float('nan')")
+    course.write({"roster.csv": "id\nann\nbo\ncy\ndi\ned\n"})
+    run = Class(course, "work", "--roster", "roster.csv")
+    errors = []
+    page.on("pageerror", errors.append)
+    page.goto((run.folder / "class.html").as_uri())
+
+    def column(table, at):
+        return [text.strip() for text in page.locator(f"{table} tbody td:nth-child({at})").all_inner_texts()]
+
+    assert page.locator(".figures dd").all_inner_texts() == ["5", "5.6", "4", "0", "10"]
+    assert page.locator(".histogram").get_attribute("aria-label").endswith("1, 0, 0, 0, 2, 0, 0, 0, 0, 2")
+    assert column(".rates", 3)[:2] == ["80% 4/5", "40% 2/5"]
+    assert page.locator(".mistakes summary").all_inner_texts() == ["2 students: absolute"]
+    assert set(column("#flagged", 1)) == {HOSTILE} and not page.locator("img").count()
+    for board in (".public", ".private"):
+        assert column(board, 2) == ["ann", "bo", "cy", HOSTILE, "di"]
+        assert (column(board, 1), column(board, 4)) == (["1", "2", "3", "4", "4"], ["1–2", "1–2", "3", "", ""])
+        assert page.locator(f"{board} .apart a").all_inner_texts() == ["cy"]
+
+    for order in (["0", "4", "4", "10", "10", ""], ["10", "10", "4", "4", "0", ""]):
+        page.get_by_role("button", name="Total").click()
+        assert column("#students", 3) == order
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.get_by_role("searchbox").fill("onerror")
+    page.locator("#students tbody tr:visible a").first.click()
+    assert page.title() == f"Sums: {HOSTILE}" and not errors
