@@ -58,18 +58,19 @@ def test_scores_are_the_same_though_a_worker_dies(course, cluster):
     address, processes, folder = cluster
     files = {"plugin.py": PLUGIN, "reference/solution.py": RIGHT, "../../shared.txt": "beside"}
     course.assignment(SUMS + MORE, files, top="provided: [../../shared.txt]")
-    work = {f"s{at:02}": f"import time; time.sleep(0.01)  # {at}\n{[RIGHT, HALF][at % 2]}" for at in range(40)}
+    work = {f"s{at:02}": f"import time; time.sleep(0.02)  # {at}\n{[RIGHT, HALF][at % 2]}" for at in range(40)}
     hand_in(course, **work, reader=f"open({str(folder / 'scheduler.json')!r})\n{RIGHT}")
     command = [*course.command, "class", "work", "-a", "sums", "--seed", "1", "--cluster", address]
     process = subprocess.Popen(command, cwd=course.folder)
     until(lambda: len(list(course.folder.glob("results/*/sums/results.json"))) >= 2 or process.poll())
+    until(lambda: len(list(folder.glob("*/*/autograder-shipment-*"))) == 2)
     processes[1].kill()
     assert not (course.folder / "results/gradebook.csv").exists()
     assert process.wait(timeout=200) == 0
     remote, local = Class(course, "work"), Class(course, "work", output="local")
     assert remote.ran == 0 and remote.totals == local.totals
     assert (remote.totals["s00"], remote.totals["s01"], remote.totals["reader"]) == ("12", "6", "0")
-    until(lambda: len(list(folder.glob("autograder-shipment-*"))) <= 1)  # the killed worker's may be left
+    until(lambda: len(list(folder.glob("*/*/autograder-shipment-*"))) <= 1)  # the killed worker's may be left
 
 
 def test_a_scheduler_that_cannot_be_reached(course):

@@ -1,6 +1,7 @@
 """The executor for many machines: dask.distributed. Workers get all they need with each task, and keep nothing."""
 
 import contextlib
+import logging
 import os
 import sys
 import tempfile
@@ -34,11 +35,12 @@ class Cluster(Executor):
             distributed = import_module("distributed")
         except ImportError:
             raise UsageError("--cluster needs dask. Run: python -m pip install 'autograder[cluster]'") from None
+        logging.disable(logging.ERROR)  # dask logs a traceback for each lost connection
         where = {"scheduler_file" if os.path.isfile(address) else "address": address}
+        # A client that could not start would spend a minute trying to close, and then print a traceback.
+        client = type("Client", (distributed.Client,), {"__del__": lambda self: None})
         try:
-            if "address" in where:  # a client that is given a malformed one takes a minute to close
-                distributed.comm.get_address_host_port(address)
-            self.client = distributed.Client(**where, set_as_default=False, direct_to_workers=False)
+            self.client = client(**where, set_as_default=False, direct_to_workers=False)
         except Exception as error:
             raise UsageError(f"The scheduler at {address} cannot be reached: {error}") from None
         self.address, workers = address, len(self.client.nthreads())
@@ -109,7 +111,8 @@ class Shipment:
                 raise WallError(
                     f"A worker does not have the same {differing[0]} as this machine, so scores could differ."
                 )
-            temporary = tempfile.TemporaryDirectory(prefix="autograder-shipment-")
+            scratch = import_module("distributed").get_worker().local_directory  # dask clears a dead worker's
+            temporary = tempfile.TemporaryDirectory(prefix="autograder-shipment-", dir=scratch)
             weakref.finalize(self, _clear, temporary)
             for name, data in self.files.items():
                 (path := Path(temporary.name, name)).parent.mkdir(parents=True, exist_ok=True)
