@@ -36,6 +36,7 @@ class Suite(Check, kw_only=True):
         _drawn(context)
 
     def run(self, student: Student, context: Context) -> Any:
+        from .protocol import THREADS
         from .relay import Relay
 
         folder, suite = context.materials.folder.resolve(), context.materials.path(self.path).resolve()
@@ -45,6 +46,9 @@ class Suite(Check, kw_only=True):
         job = _job(student, context, assignment, suite.relative_to(folder))
         relay = Relay(student, job, folder, assignment.provided)
         relay.run()
+        if student.files != assignment.with_provided(assignment.reference):  # `check` warns of it, once
+            for ran in relay.results.values():
+                ran.notes = [note for note in ran.notes if note != THREADS]
         return msgspec.to_builtins([relay.cases, relay.results, relay.uncollected])
 
     def judge(self, seen: Observation, reference: Any, context: Context) -> list[Part]:

@@ -74,9 +74,9 @@ def _verdict(case: Case, ran: Ran, weight: Fraction, of_reference: bool) -> Verd
     if case.excuse and verdict.outcome != "passed" and not of_reference:
         verdict.message, verdict.given, verdict.detail = case.excuse, "", ""
     if verdict.outcome != "passed" and not of_reference:  # it might have passed under plain pytest
-        verdict.flags = [note for note in ran.notes if note not in (COMPARED, THREADS)]
+        verdict.flags = [note for note in ran.notes if note != COMPARED]
     elif verdict.outcome != "passed":
         verdict.detail = "\n".join(filter(None, [verdict.detail, *(f"Note: {note}" for note in ran.notes)]))
-    elif of_reference and THREADS in ran.notes:
+    elif THREADS in ran.notes:
         verdict.flags = [THREADS]
     return verdict

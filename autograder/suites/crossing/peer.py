@@ -53,16 +53,11 @@ class Peer(Codec):
         return name
 
     def attribute(self, target: object, name: str) -> Any:
-        if name != "__signature__":
+        if name != "__signature__" or not callable(target):
             return self.ask("getattr", target, name)
         import inspect
 
-        try:
-            return inspect.Signature(
-                [inspect.Parameter(*each[:2], **each[2]) for each in self.ask("signature", target)]
-            )
-        except (TypeError, ValueError):
-            raise AttributeError(name) from None
+        return inspect.Signature([inspect.Parameter(*each[:2], **each[2]) for each in self.ask("signature", target)])
 
     def assign(self, target: object, name: str, value: object) -> None:
         self.ask("setattr", target, name, value)
