@@ -296,6 +296,10 @@ def test_changes_among_many_containers():
     assert rows[3] == [-1, 0, 3] and rows[-1] == [0, 1999]
 
 
+def test_handles_as_keys_of_a_new_container():
+    assert solution.timetable(1, 5) == {Clock(1): [{Clock(2)}], Clock(5): [{Clock(6)}]}
+
+
 def test_deep_and_circular_values():
     deep = circle = []
     for _ in range(500):
@@ -433,5 +437,6 @@ def test_warnings_and_logs(caplog):
 def test_library_values():
     moment = datetime.datetime(2020, 2, 28, tzinfo=datetime.timezone.utc)
     assert solution.tomorrow(moment).day == 29
+    assert solution.tomorrow(moment.replace(hour=1, tzinfo=solution.East())) == solution.tomorrow(moment)
     assert solution.search(re.compile("b+"), "abb").span() == (1, 3)
     assert add(0.1, 0.2) == pytest.approx(0.3)

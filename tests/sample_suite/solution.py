@@ -318,6 +318,15 @@ def tomorrow(moment):
     return moment + datetime.timedelta(1)
 
 
+class East(datetime.tzinfo):
+    def utcoffset(self, moment):
+        return datetime.timedelta(hours=1)
+
+
+def timetable(*minutes):
+    return {Clock(each): [{Clock(each + 1)}] for each in minutes}
+
+
 def search(pattern, text):
     return re.search(pattern, text)
 

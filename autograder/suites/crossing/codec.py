@@ -106,6 +106,9 @@ class Codec:
         if containers.is_array(value):
             self.shared.add(number := next(self.counter), value)
             return ["array", number, value]
+        zone = getattr(value, "tzinfo", None) if name_of(kind) in _BY_VALUE else None
+        if zone is not None and type(zone).__module__ not in ("datetime", "zoneinfo"):
+            return ["zoned", ["plain", value.replace(tzinfo=None)], self.encode(zone)]
         if name_of(kind) in _BY_VALUE or (kind.__module__ == "numpy" and hasattr(value, "tobytes")):
             return ["plain", value]
         if kind is slice:
@@ -187,6 +190,8 @@ class Codec:
                 return frozenset(fields)
             case "slice", _:
                 return slice(*fields)
+            case "zoned", [moment, zone] if name_of(type(moment)) in _BY_VALUE:
+                return moment.replace(tzinfo=zone)
             case "constant", [position]:
                 return _CONSTANTS[position]
             case "path", [str(text), pure]:

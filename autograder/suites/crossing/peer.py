@@ -22,6 +22,7 @@ class Peer(Codec):
         self.effects: list[tuple[object, ...]] = []  # what has happened here that should happen there too
         self._home = json.dumps(folder.root)[1:-1].encode()
         self._busy = False  # hashing a handle asks a question while a message is half read
+        self._dropped: set[int] = set()  # containers that the other side has let go of
         handles.peer = self
 
     def exchange(self, text: str) -> str:
@@ -101,6 +102,8 @@ class Peer(Codec):
             self.gather()
             effects, self.effects = self.effects, []
             changes = self.shared.changes()
+            self._drop()
+            changes = [change for change in changes if change[0] in self.shared.containers]
             unused += self.shared.unused()
             while self.released:
                 if (number := self.released.pop()) in self.handles and self.handles[number]() is None:
@@ -124,6 +127,8 @@ class Peer(Codec):
                 self.shared.note(number)
             for number in unused:
                 self.forget(number)
+            if not nested:
+                self._drop()
             match message:
                 case ("ask", str(), *_) | ("value", _) | ("raised", BaseException(), _):
                     pass
@@ -140,9 +145,14 @@ class Peer(Codec):
     def forget(self, number: int) -> None:
         """The other side no longer holds this."""
         if number in self.shared.containers:
-            self.shared.forget(number)
+            self._dropped.add(number)
         elif number % 2 == self.parity and number in self.objects:
             self.numbers.pop(id(self.objects.pop(number)), None)
+
+    def _drop(self) -> None:
+        """Not while a message is half read: it may have yet to fill one of these."""
+        while self._dropped:
+            self.shared.forget(self._dropped.pop())
 
 
 def bound(kind: type, name: str, target: object, owner: object) -> Any:
