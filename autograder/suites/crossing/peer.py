@@ -144,15 +144,16 @@ class Peer(Codec):
 
     def forget(self, number: int) -> None:
         """The other side no longer holds this."""
-        if number in self.shared.containers:
-            self._dropped.add(number)
-        elif number % 2 == self.parity and number in self.objects:
+        if number % 2 == self.parity and number in self.objects:
             self.numbers.pop(id(self.objects.pop(number)), None)
+        else:
+            self._dropped.add(number)
 
     def _drop(self) -> None:
-        """Not while a message is half read: it may have yet to fill one of these."""
+        """Not while a message is half read: it may have yet to bring or fill one of these."""
         while self._dropped:
-            self.shared.forget(self._dropped.pop())
+            if (number := self._dropped.pop()) in self.shared.containers:
+                self.shared.forget(number)
 
 
 def bound(kind: type, name: str, target: object, owner: object) -> Any:
