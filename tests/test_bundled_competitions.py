@@ -76,9 +76,10 @@ def test_an_entry_that_sets_rows_aside_is_not_accused():
     assert set(outcomes(0, knn(5, share=0.9)).values()) == {"unsettled"}
 
 
-def perceptron(passes, way="voted", bias=0, order=None, last=True):
+def perceptron(passes, way="voted", bias=0, order=None, last=True, unit=False):
     def predict(train, test):
         rows, queries = (np.array([(*x, bias) for x in part.features]) for part in (train, test))
+        rows = rows / np.linalg.norm(rows, axis=1)[:, None] if unit else rows
         signed, vectors, counts = rows * (2 * np.array(train.labels) - 1)[:, None], [0 * rows[0]], [0]
         for _ in range(passes):
             for row in order.permutation(signed) if order else signed:
@@ -103,6 +104,7 @@ def test_the_vote_is_told_from_what_is_not_for_any_t(passes):
     for style in ({}, {"bias": 1, "last": False}, {"order": rng}, {"order": rng, "bias": 1}):
         assert judged(**style).outcome == judged(key="examples/Two clear topics", **style).outcome == "passed"
         assert judged("averaged", **style).outcome == judged("last", **style).outcome == "wrong"
+    assert judged(order=rng, unit=True).outcome != "wrong"
     if passes <= 50:
         assert min(measure.value for measure in judged(key="competition/Private test rows").measures) >= 0.92
         assert [judged(way).wrong[0] for way in ("averaged", "last", "unweighted")] == [

@@ -1,6 +1,7 @@
 """The handout's rules for KNN. Each check holds whatever k the entry uses."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from autograder.checks.data import Rows
 from . import generate
 
 Array = Any
+Distance = Callable[[Array], Array]  # of the offsets from a query to each training row
 PLOTTED_K, PLOTTED_ROWS = 25, 500
 NO_K = (
     "No k gives all of your predictions, so this check settles nothing."
@@ -19,17 +21,33 @@ NO_K = (
 )
 
 
+def euclidean(offsets: Array) -> Array:
+    return np.linalg.norm(offsets, axis=1)
+
+
+OTHER_DISTANCES: list[tuple[str, Distance]] = [
+    ("in Manhattan distance", lambda offsets: np.abs(offsets).sum(axis=1)),
+    ("after the columns are rescaled", lambda offsets: euclidean(offsets / np.ptp(offsets, axis=0))),
+    ("after the columns are rescaled", lambda offsets: euclidean(offsets / offsets.std(axis=0))),
+]
+
+
 class Neighbours:
     """What the handout's classifier does with each query, for every k at once."""
 
     def __init__(
-        self, train: Rows, queries: Rows, skip_own: bool = False, most: int | None = None, norm: int = 2
+        self,
+        train: Rows,
+        queries: Rows,
+        skip_own: bool = False,
+        most: int | None = None,
+        distance: Distance = euclidean,
     ) -> None:
         points = np.array(train.features, float)
         self.classes, codes = np.unique(train.labels, return_inverse=True)
         orders, distances = [], []
         for at, query in enumerate(np.array(queries.features, float)):
-            far = np.linalg.norm(points - query, norm, axis=1)
+            far = distance(points - query)
             order = np.lexsort((codes, far))
             orders.append((order[order != at] if skip_own else order)[:most])
             distances.append(far[orders[-1]])
@@ -127,12 +145,13 @@ class Euclidean(Rule, kw_only=True):
             return Verdict("passed")
         islands = rows._replace(test=rows.test.take(range(generate.ISLANDS)))
         verdict = super().examine(predicted[: generate.ISLANDS], islands, context)
-        if context.materials.once(("manhattan", self.data), lambda: Neighbours(*rows, norm=1)).ties_aside(predicted):
-            message = "Your neighbours are the nearest in Manhattan distance, and they must be in Euclidean distance."
-            return self.breach("manhattan", message, verdict if verdict.wrong else None)
+        for name, distance in OTHER_DISTANCES:
+            near = context.materials.once((distance, self.data), partial(Neighbours, *rows, distance=distance))
+            if near.ties_aside(predicted):
+                message = f"Your neighbours are the nearest {name}. They must be the nearest in Euclidean distance."
+                return self.breach(name, message, verdict if verdict.wrong else None)
         if verdict.wrong:
             verdict.message = "Of two groups of training rows, you chose the farther one in Euclidean distance."
-            verdict.wrong = dict.fromkeys(verdict.wrong, "farther")
         return verdict
 
 

@@ -5,7 +5,8 @@ from random import Random
 
 Rows = list[tuple[list[int], int]]
 
-TRIPLED = 40  # `conflicts` ends with so many queries again, three times as long
+SINGLES = 20  # `conflicts` starts with so many queries of one word
+TRIPLED = 40  # and ends with so many queries again, three times as long
 
 
 def documents(rng: Random, train: int, test: int, words: int) -> tuple[Rows, Rows]:
@@ -36,19 +37,35 @@ def conflicts(rng: Random) -> tuple[Rows, Rows]:
 
     In any order of training, a word's weight is then mostly a little right, and for a while far wrong. So the
     vote on a mix of words is not the sum of the votes on each, as the score of a single weight vector would be.
+    Scaling each row to one length undoes that, so a second set of words has documents that are all alike.
+    The weight of such a word is mostly right and otherwise 0, and again the votes do not add up.
     """
-    words, each = 12, 12
-    padding = [0] * (words * each - words)  # some real entries need as many columns as rows
-    train: Rows = []
+    words, each, alike = SINGLES // 2, 12, 5
+    width = words * (each + alike)  # some real entries need as many columns as rows
+
+    def padded(counts: list[int], before: int = 0) -> list[int]:
+        return [0] * before + counts + [0] * (width - before - len(counts))
+
+    def mixture() -> list[int]:
+        """Of the second set: about as much of one label's words as of the other's."""
+        counts = [0] * words
+        for label, length in enumerate((200, rng.uniform(140, 280))):
+            size = rng.choice((1, words // 2, rng.randint(1, words // 2)))
+            shares = {word: rng.uniform(1, 3) for word in rng.sample(range(label, words, 2), size)}
+            for word, share in shares.items():
+                counts[word] = round(length * share / sum(shares.values()))
+        return padded(counts, words)
+
+    train = [(padded([100], words + word), (word + (at == 0)) % 2) for word in range(words) for at in range(alike)]
     for word, at in itertools.product(range(words), range(each)):
         counts = [rng.randrange(15) for _ in range(words)]
         counts[word] = rng.randint(90, 110) * (1 if at else 5)
-        train.append((counts + padding, word % 2 if at else 1 - word % 2))
-    queries = [[length * (at == word) for at in range(words)] for word in range(words) for length in (100, 900)]
-    while len(queries) < 280:
+        train.append((padded(counts), word % 2 if at else 1 - word % 2))
+    queries = [padded([length], word) for word in range(words) for length in (100, 900)]
+    queries += [mixture() for _ in range(180)]
+    for _ in range(180):
         pool = range(words) if rng.random() < 0.8 else range(rng.randrange(2), words, 2)
         chosen = rng.sample(pool, rng.randint(2, len(pool)))
-        queries.append([round(rng.uniform(120, 680) / len(chosen)) * (at in chosen) for at in range(words)])
+        queries.append(padded([round(rng.uniform(120, 680) / len(chosen)) * (at in chosen) for at in range(words)]))
     queries += [[3 * count for count in query] for query in queries[-TRIPLED:]]
-    test = [(query + padding, int(sum(query[1::2]) > sum(query[::2]))) for query in queries]
-    return rng.sample(train, len(train)), test
+    return rng.sample(train, len(train)), [(query, int(sum(query[1::2]) > sum(query[::2]))) for query in queries]

@@ -18,19 +18,25 @@ FAULTS = {
     "averaged": "Your predictions are an averaged perceptron's. A vector must vote with the sign of its score.",
     "unweighted": "Every weight vector has one vote in your predictions. Each must have as many as its count.",
 }
+UNMOVED = (
+    "One weight vector gives all of your predictions. But your training was not swayed by the long rows in this"
+    " data, as happens if they are rescaled, and then a vote can look the same. So this check settles nothing."
+)
 
 
 def replay(rows: Array, signs: Array, queries: Array, passes: int) -> Iterator[tuple[str, Array]]:
     """After each pass of the handout's algorithm, the scores under each way of predicting."""
     weights, count = np.zeros(rows.shape[1]), 0
     voted, averaged, unweighted, last = np.zeros((4, len(queries)))
-    for _ in range(passes):
+    for done in range(passes):
         for row in rows * signs[:, None]:
             if weights @ row <= 0:
                 voted, averaged = voted + count * np.sign(last), averaged + count * last
                 weights, count = weights + row, 0
                 last = queries @ weights
                 unweighted = unweighted + np.sign(last)
+                if done:  # the first vectors score most queries 0, and so would explain anything
+                    yield "any one", last
             count += 1
         for kept in (1, 0):  # many entries leave the final vector out
             yield "voted", voted + kept * count * np.sign(last)
@@ -80,7 +86,7 @@ class Replays:
         runs = [*replay(rows, signs, self.queries, passes)]
         runs += replay(with_bias(rows), signs, with_bias(self.queries), passes)
         self.ways = np.array([way for way, _ in runs])
-        self.signs = np.sign([scores for _, scores in runs]).astype(np.int8)
+        self.signs = np.array([np.sign(scores).astype(np.int8) for _, scores in runs])
 
     def agreement(self, way: str, signs: Array) -> float:
         """The largest share of predictions that a run explains. A score of 0 may go either way."""
@@ -109,9 +115,11 @@ class Votes(Probe, kw_only=True):
         if separable(replays.queries, signs):
             if predicted.count(label := max(set(predicted), key=predicted.count)) > 0.95 * len(predicted):
                 return self.breach(f"always {label}", f"Your entry predicts {label} for all or nearly all rows.")
-            return self.breach(
-                "linear", "One weight vector gives all of your predictions, on data where a vote would not."
-            )
+            unmoved = predicted[: generate.SINGLES] == rows.test.labels[: generate.SINGLES]
+            if unmoved and replays.agreement("any one", signs) < 1:
+                return Verdict("unsettled", UNMOVED)
+            message = "One weight vector gives all of your predictions, on data where a vote would not."
+            return self.breach("linear", message)
         # A vote in another order, or from another start, cannot be replayed. But a query's length never sways it.
         short, long = signs[-2 * generate.TRIPLED :].reshape(2, -1)
         if (short == long).mean() >= 0.95 or agreement >= 0.85:
