@@ -12,7 +12,7 @@ import threading
 import types
 import warnings
 from collections.abc import Iterable
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from . import callbacks
 from .crossing import handles
@@ -159,6 +159,9 @@ class Bridge(Peer):
         """The student's object as a plain value. Its process learns the type of `like`, and no more."""
         if base := primitive(type(target)):
             return (IMMUTABLE[base](target) if base in IMMUTABLE else base(base.copy(target)),)
+        if view := re.fullmatch("o?dict_(keys|items)", type(target).__name__):
+            contents = list(cast(Iterable[Any], target))
+            return (dict.fromkeys(contents).keys() if view[1] == "keys" else dict(contents).items(),)
         kind = primitive(type(like)) or type(like)
         kinds = (int, float, complex) if isinstance(like, numbers.Number) else (kind,)
         found = self.ask("as plain", target, *kinds) if like is not None and is_plain_type(kinds[0]) else ()

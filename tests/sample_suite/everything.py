@@ -440,3 +440,8 @@ def test_library_values():
     assert solution.tomorrow(moment.replace(hour=1, tzinfo=solution.East())) == solution.tomorrow(moment)
     assert solution.search(re.compile("b+"), "abb").span() == (1, 3)
     assert add(0.1, 0.2) == pytest.approx(0.3)
+
+
+def test_views_of_a_dict():
+    keys, items = solution.views({"a": [1]})
+    assert keys == {"a"} and items == {"a": [1]}.items() and items != {"a": [2]}.items()

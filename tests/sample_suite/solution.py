@@ -346,3 +346,7 @@ async def later(value):
 
 def test_of_my_own():
     raise AssertionError
+
+
+def views(mapping):
+    return mapping.keys(), mapping.items()
