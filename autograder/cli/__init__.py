@@ -1,5 +1,6 @@
 """The command line."""
 
+import gc
 import sys
 
 import click
@@ -29,6 +30,7 @@ def program() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # most of what a short run allocates is modules, which never become garbage
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
@@ -36,3 +38,5 @@ def main() -> None:
     except (UsageError, GraderError, WallError) as error:
         click.echo(printable(str(error)), err=True)
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    finally:
+        gc.freeze()  # nor need they be collected on the way out

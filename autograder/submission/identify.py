@@ -32,7 +32,7 @@ class Identifier:
     def identify(self, student: str, label: str, read: Callable[[], Upload]) -> Identified:
         """`label` is the upload's own name, which may be an assignment's."""
         try:
-            matcher = Matcher(read(), label, self.wanted)
+            matcher = Matcher(read(), "" if self.chosen else label, self.wanted)
         except Unreadable as error:
             named = [folder for name, folder in self.folders.items() if names_it(label, name)]
             if folders := [self.chosen] if self.chosen else named[:1]:
