@@ -175,12 +175,14 @@ def test_an_attempt_over_gradescopes_limit_does_not_count(course):
     course.assignment(SUMS + REPORT)
     results = course.grade(HALF, "-o", "results").results
     results["extra_data"] |= {"attempt": 6999, "submitted_at": "2031-03-05T12:00:00-05:00"}
+    results["tests"][0]["extra_data"]["ranks"] = [{"name": "Skill", "value": 0.625, "interval": [0.5, 0.75]}]
     entry = {":submitters": [{":sid": "7"}], ":created_at": "2031-03-06 16:00:00 Z", ":results": results}
     files = {"submission_metadata.yml": yaml.dump({"submission_7001": entry}), "submission_7001/solution.py": RIGHT}
     course.write(files, "export")
     course.write({"course.yaml": LATE, "results/marks/sums.csv": "student,q/Report\n7,5\n"})
     run = Class(course, "export")
     assert run.totals == {"7": "8.1"} and "Attempt 6999 counts" in run.rows["7"]["notes"]
+    assert "0.625" in (run.folder / "class.html").read_text(encoding="utf-8")
 
 
 def test_sources_are_joined_through_the_roster(course):
@@ -204,6 +206,25 @@ def test_sources_are_joined_through_the_roster(course):
     assert [run.read(student, "submitted-report.pdf") for student in ("00417", "5120")] == ["%PDF mira", "%PDF ben"]
     assert [run.results(student)["score"] for student in ("00417", "5120", "00419", "00420")] == [10, 4, 10, 10]
     assert "No submission for sums: 00421" in run.text and "Not on the roster: stranger" in run.text
+
+
+def test_a_source_may_be_named_after_its_assignment(course):
+    course.assignment(SUMS)
+    course.assignment(SUMS, name="more")
+    course.write({"sums/sam/solution.py": RIGHT, "more.zip": zipped({"sam/solution.py": HALF})})
+    row = Class(course, "sums", "more.zip", assignment=None).rows["sam"]
+    assert (row["sums"], row["more"], row["total"]) == ("10", "4", "14")
+    assert Class(course, "more.zip", output="other").totals == {"sam": "4"}
+
+
+def test_moodles_gradebook(course):
+    course.assignment(SUMS)
+    export = "First name,Last name,ID number,Email address,Assignment: Sums (Real),Course total (Real)\n"
+    export += "Mira,Quill,00417,mira@example.edu,-,-\n"
+    course.write({"work/Mira Quill_9042_assignsubmission_file/solution.py": HALF, "grades.csv": export})
+    run = Class(course, "work", "--gradebook", "grades.csv")
+    assert run.totals == {"00417": "4"}
+    assert (run.folder / "upload/grades.csv").read_text() == export.replace(",-,", ",4,")
 
 
 def test_like_ids_of_two_platforms_are_two_students(course):

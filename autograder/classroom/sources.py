@@ -27,10 +27,11 @@ class Sources:
         for position, source in enumerate(sources):
             if not (found := self._read(source)):
                 raise UsageError(f"{source} holds no submissions.")
-            title = source.resolve().name
+            # A source named after an assignment holds that one's work, unless -a can only mean otherwise.
+            title = "" if self.identifier.chosen and len(sources) == 1 else source.resolve().name
             for one in found:
                 ids = [(kind, printable(value)) for kind, value in one.ids]
-                label = f"{title}/{one.label}".rstrip("/")
+                label = f"{title}/{one.label}".strip("/")
                 handins.append(one._replace(ids=ids, name=printable(one.name), label=label, source=position))
         return handins
 
