@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import permutations
+from itertools import permutations, product
 from random import Random
 from typing import Any
 
@@ -22,41 +22,46 @@ LABELS: dict[str, list[list[Any]]] = {
 }
 # The handout leaves sign(0) open in training. Each pair is the labels that a score of 0 gets wrong.
 ZERO_READINGS = [(True,), (True, False), (False,)]
+# For which scores a multiclass perceptron gives a label. All but the first are faults that a test of their own
+# takes a point for, so that they must not cost the other tests too.
+GUESSES: list[Callable[[list[int]], bool]] = [lambda scores: True, any, lambda scores: max(scores) > 0]
 
 
 def dot(weights: Vector, x: Vector) -> int:
-    return sum(weights.get(name, 0) * value for name, value in x.items())
+    return sum([weights.get(name, 0) * value for name, value in x.items()])
 
 
 def add(weights: Vector, x: Vector, step: int) -> None:
     weights.update({name: weights.get(name, 0) + step * value for name, value in x.items()})
 
 
-def binary_weights(train: Examples, passes: int) -> Iterator[Vector]:
-    """The weights under each right reading."""
+def binary_readings(train: Examples, passes: int, queries: list[Vector]) -> Iterator[list[Any] | None]:
+    """The predictions under each of ZERO_READINGS; None if a query's score is 0."""
     for wrong_at_zero in ZERO_READINGS:
         weights: Vector = {}
         for x, positive in train * passes:
             score = dot(weights, x)
             if (score > 0) != positive if score else positive in wrong_at_zero:
                 add(weights, x, 1 if positive else -1)
-        yield weights
+        scores = [dot(weights, x) for x in queries]
+        yield [score > 0 for score in scores] if all(scores) else None
 
 
-def multiclass_weights(train: Examples, passes: int) -> Iterator[dict[Any, Vector]]:
-    """The weights under each order in which tied labels might be preferred."""
-    for order in permutations(dict.fromkeys(label for _, label in train)):
+def multiclass_readings(train: Examples, passes: int, queries: list[Vector]) -> Iterator[list[Any] | None]:
+    """The predictions under each order of tied labels and each of GUESSES; None if a query's scores are all 0."""
+    for order, guesses in product(permutations(dict.fromkeys(label for _, label in train)), GUESSES):
         weights: dict[Any, Vector] = {label: {} for label in order}
         for x, label in train * passes:
-            if (guess := best(weights, x)) != label:
+            if (guess := best(weights, x, guesses)) != label:
                 add(weights[label], x, 1)
-                add(weights[guess], x, -1)
-        yield weights
+                add(weights.get(guess, {}), x, -1)
+        clear = all(any(dot(own, x) for own in weights.values()) for x in queries)
+        yield [best(weights, x, guesses) for x in queries] if clear else None
 
 
-def best(weights: dict[Any, Vector], x: Vector) -> Any:
-    scores = [dot(vector, x) for vector in weights.values()]
-    return list(weights)[scores.index(max(scores))]
+def best(weights: dict[Any, Vector], x: Vector, guesses: Callable[[list[int]], bool]) -> Any:
+    scores = [dot(own, x) for own in weights.values()]
+    return list(weights)[scores.index(max(scores))] if guesses(scores) else None
 
 
 def vector(rng: Random, names: Sequence[Any], size: int) -> Vector:
@@ -82,16 +87,10 @@ def problems(
         queries = [vector(rng, used, len(used)) for _ in range(3 + made // 2)]
         queries = [{**query, f"x{at + 5}": 9} for at, query in enumerate(queries)] if unseen else queries
         passes = 1 + made % 3
-        if labels:
-            models = list(multiclass_weights(train, passes))
-            clear = all(any(dot(weights, x) for weights in model.values()) for model in models for x in queries)
-            readings = [[best(model, x) for x in queries] for model in models]
-        else:
-            scores = [[dot(weights, x) for x in queries] for weights in binary_weights(train, passes)]
-            clear, readings = all(map(all, scores)), [[score > 0 for score in row] for row in scores]
-        if clear:
+        readings = list((multiclass_readings if labels else binary_readings)(train, passes, queries))
+        if all(readings):
             made += 1
-            distinct = list(map(list, dict.fromkeys(map(tuple, readings))))
+            distinct = list(map(list, dict.fromkeys(tuple(reading) for reading in readings if reading)))
             yield Case({"train": train, "passes": passes, "queries": queries}, distinct)
 
 

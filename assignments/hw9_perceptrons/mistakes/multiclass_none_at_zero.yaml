@@ -10,3 +10,7 @@ changes:
 
           def best(self, x):
               return max(
+also:
+  # Training uses that prediction too, and has nothing to subtract from when there is no label.
+  - - {find: "guess = self.best(x)", put: "guess = self.predict(x)"}
+    - {find: "add(self.weights[guess], x, -1)", put: "add(self.weights.get(guess, {}), x, -1)"}
