@@ -51,6 +51,9 @@ TRANSCRIPTS = {
     ">>> fail()\nTraceback (most recent call last):\n  ...\nValueError: bad input\n>>> 1\n1": True,
     ">>> fail()\nTraceback (most recent call last):\n  ...\nsolution.Oops: in other words": True,
     ">>> fail()\nKeyError": False,
+    ">>> 1 + 1\n2\n>>> _ + 1\n3": True,
+    ">>> list(range(9))  # doctest: +ELLIPSIS\n[0, ..., 8]\n>>> fail()  # doctest: +SKIP": True,
+    ">>> list(range(8))  # doctest: +ELLIPSIS\n[0, ..., 8]": False,
     ">>> noisy(1)\nTraceback (most recent call last):\nValueError": False,
 }
 
@@ -117,6 +120,17 @@ def test_cases_show_the_smallest_failure_and_accept_other_readings(course):
     assert course.grade("def argmax(xs): return len(xs) - 1").score == 1
     output = course.grade("def argmax(xs): return min(len(xs) - 1, 3)").tests["t"]["output"]
     assert "5 of 8 cases" in output and "Expected: 4\nGot:      3" in output
+
+
+@pytest.mark.parametrize(
+    ("body", "words"), [("pass", "None for every case"), ("return {1: [iter(x)]}", "list_iterator")]
+)
+def test_cases_that_could_not_tell_right_from_wrong_are_our_fault(course, body, words):
+    source = f"def f(x): {body}"
+    course.assignment("- {name: t, cases: {code: f(x), inputs: [{x: '[1]'}]}}", {"reference/solution.py": source})
+    graded = course.grade(source + "  # a copy")
+    assert (graded.status, graded.score) == (1, None) and words in graded.text
+    assert course.run("check", "sums").returncode == 1
 
 
 THRESHOLD = """

@@ -2,9 +2,11 @@
 
 import ast
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from ..errors import GraderError
+from ..sandbox.inside.values import Handle
 from ..sandbox.student import Student, split
 from .base import Check, GeneratorName, require_python
 from .compare import difference, same, show
@@ -67,10 +69,8 @@ class Cases(Check, kw_only=True):
 
     def judge(self, seen: Observation, reference: Any, context: Context) -> Verdict:
         cases, results = self.cases(context), seen.value or []
-        if reference is results and (
-            odd := next((r for r in results if not same(r, r, 0) or " at 0x" in getattr(r, "text", "")), None)
-        ):
-            raise GraderError(f"the reference returns {show(odd)}, which cannot be compared. Return plain values")
+        if fault := context.materials.once(("fault", context.test), lambda: _fault(reference)):
+            raise GraderError(f"In `{context.test}`, {fault}")
         wrong = [
             at
             for at, (case, expected, actual) in enumerate(zip(cases, reference, results, strict=False))
@@ -97,3 +97,17 @@ class Cases(Check, kw_only=True):
             detail=detail.strip(),
             wrong={at: show(results[at]) for at in wrong[:200]},
         )
+
+
+def _fault(results: list[Any]) -> str:
+    """Why the reference's results could not tell right work from wrong."""
+    if all(result is None for result in results):
+        return "the code gives None for every case. End it with the result: for a change in place, the changed value."
+    level = results
+    while level := [item for item in level if isinstance(item, Handle | list | tuple | set | frozenset | dict)]:
+        for item in level:
+            if isinstance(item, Handle) and " at 0x" in item.text:
+                return f"the reference gives {show(item)}, which cannot be compared. Use plain values, as list() gives."
+        holders = (item.items() if isinstance(item, dict) else item for item in level if not isinstance(item, Handle))
+        level = list(chain.from_iterable(holders))
+    return ""

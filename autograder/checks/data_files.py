@@ -68,7 +68,8 @@ def _body(table: Table) -> list[str]:
         if not lines and (len(row.cells) < len(used) or (numeric and words == numeric)):
             continue
         if any(cell != "" for cell in cells[width:]) or any(cells[at] == "" for at in used):
-            raise ValueError(f"line {row.line} does not have the {len(used)} values that the other rows have")
+            gap = next((f": column {at + 1} is empty" for at in used if cells[at] == ""), "")
+            raise ValueError(f"line {row.line} does not have the {len(used)} values that the other rows have{gap}")
         if words:
             raise ValueError(f"line {row.line} has '{cells[words[0]]}' where the other rows have a number")
         if odd := doubtful.intersection(row.cells):

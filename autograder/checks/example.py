@@ -43,7 +43,13 @@ def steps(transcript: str) -> list[Step]:
             entries[-1][0].append(line.lstrip()[4:])
         else:
             entries[-1][1].append("" if text == "<BLANKLINE>" else line[indent:] if not line[:indent].strip() else text)
-    return [_step(textwrap.dedent("\n".join(source)), expected) for source, expected in entries]
+    script = [_step(textwrap.dedent("\n".join(source)), expected) for source, expected in entries]
+    return [step for step in script if "SKIP" not in _directives(step.source)]
+
+
+def _directives(source: str) -> list[str]:
+    """The names in a comment such as `# doctest: +ELLIPSIS`."""
+    return re.findall(r"\+([A-Z_]+)", source.partition("# doctest:")[2])
 
 
 def _step(source: str, lines: list[str]) -> Step:
@@ -60,7 +66,7 @@ def _step(source: str, lines: list[str]) -> Step:
         literal = ast.literal_eval(expected) if len(ast.parse(expected).body) == 1 else _NOT_A_LITERAL
     except (ValueError, SyntaxError, TypeError):
         literal = _NOT_A_LITERAL
-    return Step(source, expected, literal, raises)
+    return Step(source, expected, _NOT_A_LITERAL if "ELLIPSIS" in _directives(source) else literal, raises)
 
 
 class Example(Check, kw_only=True):
@@ -128,12 +134,12 @@ class Example(Check, kw_only=True):
             return None if value is None else (show(value), "Expected nothing to be returned.")
         if step.literal is _NOT_A_LITERAL:
             shown = "" if value is None else text
-            if _lines(step.expected) in (_lines(shown), _lines(printed + shown)):
+            if _reads_as(step, shown) or _reads_as(step, printed + shown):
                 return None
             actual = (printed + shown).rstrip("\n")[:3000] or "None"
             return actual, difference(step.expected, actual, 0) or ""
         remark = difference(step.literal, value, tolerance)
-        if remark is None or (value is None and _lines(printed) == _lines(step.expected) and _prints(step, theirs)):
+        if remark is None or (value is None and _reads_as(step, printed) and _prints(step, theirs)):
             return None
         if value is None and printed:
             if _prints(step, theirs):
@@ -148,6 +154,15 @@ def _prints(step: Step, theirs: Any) -> bool:
         case [None, _, str(printed)] if printed:  # the reference prints it
             return True
     return "print" in step.source or not split(step.source)[1]
+
+
+def _reads_as(step: Step, text: str) -> bool:
+    if directives := _directives(step.source):
+        import doctest
+
+        flags = sum(doctest.OPTIONFLAGS_BY_NAME.get(name, 0) for name in set(directives))
+        return doctest.OutputChecker().check_output(step.expected.rstrip(), text.rstrip(), flags)
+    return _lines(step.expected) == _lines(text)
 
 
 def _lines(text: str) -> list[str]:

@@ -65,4 +65,8 @@ def secret_files(assignment: Assignment) -> Files:
 def exposed(assignment: Assignment, files: Mapping[str, bytes]) -> list[str]:
     """A sentence for each of these files that is one of the secret ones, under whatever name."""
     secrets = {data: name for name, data in secret_files(assignment).items()}
-    return [f"{name} has the same contents as {secrets[data]}" for name, data in files.items() if data in secrets]
+    found = {name: secrets[data] for name, data in files.items() if data in secrets}
+    return [
+        f"{name} holds answers or held-out rows" if name == secret else f"{name} has the same contents as {secret}"
+        for name, secret in found.items()
+    ]

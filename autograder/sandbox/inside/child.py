@@ -201,6 +201,8 @@ def interact(statements: bytes | None, expression: bytes | None, with_repr: bool
     finally:
         if sys.stdout is tee:
             sys.stdout = tee.stream
+    if value is not None:
+        scope["_"] = value
     return [value, values.text_of(value) if with_repr else "", tee.kept.decode()]
 
 
