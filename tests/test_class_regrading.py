@@ -41,6 +41,7 @@ def test_a_change_to_any_input_is_noticed(course):
         ("reference/solution.py", "a + b", "b + a", 2),
         ("spec.yaml", "time: 2", "time: 3", 2),
         ("spec.yaml", "add(1, 2)", "add(2, 1)", 2),
+        ("spec.yaml", "name: Small", "name: Small, visibility: hidden", 2),
         ("../../work/kim/solution.py", "a + b", "a + b + 0", 1),
         ("spec.yaml", "points: 4", "points: 5", 0),
     ]:
@@ -84,6 +85,20 @@ def test_only_the_changed_test_runs_again(course):
     run = Class(course, "work")
     assert run.totals == {"sam": "1"} and (run.folder / "answers.csv").read_text() == first
     assert (Class(course, "work", "--only", "sam").folder / "answers.csv").read_text() != first
+
+
+@pytest.mark.parametrize("arguments", [["."], ["class", ".."]])
+def test_a_students_folder_is_never_taken_for_the_course(course, arguments):
+    course.assignment(SUMS)
+    course.write({"course.yaml": "assignments: {}"})
+    theirs = Course(hand_in(course, sam=HALF) / "sam")
+    theirs.assignment(SUMS.replace("points: 4", "points: 99"), {"plugin.py": "1 / 0"})
+    theirs.write({"course.yaml": "not: valid", "templates/report.html": "Theirs"})
+    process = theirs.run(*arguments, "-a", "sums", "--seed", 1, "-o", course.folder / "results")
+    assert process.returncode == 0, process.stderr
+    place = course.folder / "results/sam/sums"
+    assert json.loads((place / "results.json").read_bytes())["score"] == 4
+    assert (place / "report.html").read_bytes() != b"Theirs"
 
 
 def test_only_one_student(course):

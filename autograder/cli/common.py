@@ -39,11 +39,18 @@ def notify(message: str) -> None:
 
 
 class Workspace:
-    """The course that the working folder lies in, and the assignments known there."""
+    """The course that the working folder lies in, and the assignments known there.
 
-    def __init__(self) -> None:
-        self.course = course.find_course(Path.cwd())
-        self.known = host.discover(self.course.folder, Path.cwd())
+    Nothing is taken from inside `submissions`, where a plugin or a template would be a student's.
+    """
+
+    def __init__(self, *submissions: Path) -> None:
+        start = Path.cwd()
+        for submission in map(Path.resolve, submissions):
+            if start.is_relative_to(submission):
+                start = submission.parent
+        self.course = course.find_course(start)
+        self.known = host.discover(self.course.folder, start)
         for message in host.installed().broken:
             notify(message)
 

@@ -88,6 +88,8 @@ def run_digests(assignment: Assignment, confined: bool) -> dict[str, str]:
         ]
     )
     return {
-        key: digest([shared, key, repr((test.limits, test.file, test.check.key, *test.check.inputs_of_run()))])
+        key: digest(
+            [shared, key, repr((test.limits, test.visibility, test.file, test.check.key, *test.check.inputs_of_run()))]
+        )
         for key, _, _, test, _ in assignment.items.values()
     }

@@ -52,7 +52,8 @@ def command(
 
     Each SOURCE is a folder of submissions, or a download from Canvas, Moodle or Gradescope, zipped or not.
     """
-    workspace = Workspace()
+    here, tops = Path.cwd(), {source.resolve() for source in sources}
+    workspace = Workspace(*(folder for folder in (here, *here.parents) if folder.parent in tops))
     course, places = workspace.course, [str(source.resolve()) for source in sources]
     identifier = Identifier(workspace.known, workspace.find(assignment) if assignment else None)
     if str(output.resolve()) in places:

@@ -32,7 +32,7 @@ def command(
     own_code: bool,
 ) -> None:
     """Grade one SUBMISSION: a folder, a zip or a file."""
-    workspace = Workspace()
+    workspace = Workspace(submission)
     identifier = Identifier(workspace.known, workspace.find(assignment) if assignment else None)
     student = identifier.student_of(submission)
     found = identifier.identify(student, submission.absolute().name, lambda: collect(submission))
