@@ -19,7 +19,7 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _begin(parent: int) -> None:
+def _begin(parent: int, workers: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the coordinator decides what Ctrl-C means
     signal.signal(signal.SIGTERM, _end)
     multiprocessing.util.Finalize(None, close_walls, exitpriority=0)
@@ -29,6 +29,10 @@ def _begin(parent: int) -> None:
         kernel.prctl(kernel.PR_SET_PDEATHSIG, signal.SIGTERM)
         if os.getppid() != parent:
             _end()
+        # A worker, its server and the child take turns. Kept on one core, they leave no core idle between turns.
+        if workers % len(usable := sorted(os.sched_getaffinity(0))) == 0:
+            number = int(multiprocessing.current_process().name.rpartition("-")[2])
+            os.sched_setaffinity(0, [usable[number % len(usable)]])
 
 
 def _end(*_: object) -> None:
@@ -43,7 +47,7 @@ class Pool(Executor):
 
     def __init__(self, workers: int) -> None:
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-        self._start = partial(ProcessPoolExecutor, workers, context, _begin, (os.getpid(),))
+        self._start = partial(ProcessPoolExecutor, workers, context, _begin, (os.getpid(), workers))
         self._workers = self._start()
 
     def submit(self, work: Callable[..., T], /, *arguments: Any, **options: Any) -> Future[T]:
