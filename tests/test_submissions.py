@@ -115,7 +115,9 @@ def test_assignments_are_found_by_file_folder_or_zip(course):
 
 def test_a_chosen_assignment_wins_over_the_name_of_the_upload(course):
     course.assignment(ADD, name="other")
-    assert course.grade(RIGHT, student="other").score == 1
+    course.write({"sam/other/solution.py": RIGHT})
+    assert course.run("sam/other", "-a", "sums", "--seed", 1).returncode == 0
+    assert scores(course) == {"sam/sums": 1}
 
 
 def test_one_file_is_named_after_its_folder(course):

@@ -12,6 +12,7 @@ MAX_BYTES = 512 << 20
 INNER = "\x1f"  # stands for a comma inside a cell
 
 _ONLY_NUMBERS = str.maketrans("", "", "0123456789.,eE+-\n")
+_NUMBERS_AND_TRUTH = re.compile(r"(?:[-\d.,]+,(?:True|False)\n)+", re.A)
 _ONE_GROUP = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")  # 1,200 and 1.200 can each be read in two ways
 _FORMATTED = re.compile(r"[-+]?\d{1,3}([.,'’\s]\d{3})+([.,]\d+)?|\d[\d.,]*-|\(\d[\d.,]*\)")
 
@@ -27,13 +28,13 @@ def read_lines(path: Path) -> list[str]:
 
 
 def _plain(text: str) -> list[str]:
-    """The lines, if they are numbers and commas alone under any header. Large files are, and this is quick."""
+    """The lines, if they are plain numbers, or those and a truth value, under any header. This is the quick way."""
     first = text[: text.find("\n") + 1]
     cells = first.strip().split(",")
     second = text[len(first) : text.find("\n", len(first))].split(",")
     header = _column_numbers(cells, second) or all(isinstance(cell_value(cell), str) for cell in cells)
     body = text[len(first) :] if header else text
-    if body.translate(_ONLY_NUMBERS):
+    if body.translate(_ONLY_NUMBERS) and not _NUMBERS_AND_TRUTH.fullmatch(body):
         return []
     lines, gaps = body.split(), [gap for gap in (",,", "-,", ",.,") if gap[-2] in body]
     odd = (line.count(",") != len(cells) - 1 or any(map(f",{line},".__contains__, gaps)) for line in lines)
