@@ -1,10 +1,13 @@
 """Matches a student's wrong answers with those of known mistakes: by behaviour, never by source text."""
 
+import functools
+import re
 from typing import NamedTuple
 
 from ..spec.variants import Variant
 from .result import TestResult
 
+_NUMBER = re.compile(r"\b(True|False|\d+(\.\d+)?(e[-+]\d+)?)\b", re.A)
 _ALIKE = 0.9  # the share of wrong answers that must be the same
 _TELLING = 3  # so many like answers are no accident; with fewer, every failure in the question must be explained
 
@@ -14,10 +17,16 @@ class Suspect(NamedTuple):
     tests: list[TestResult]  # how one form of it does on a question
 
 
+@functools.lru_cache(maxsize=4096)
+def _by_value(answer: str) -> str:
+    """`3`, `3.0` and `2.9999999999999996` are one answer, and so are `True` and `1`."""
+    return _NUMBER.sub(lambda found: {"True": "1", "False": "0"}.get(found[0]) or f"{float(found[0]):.10g}", answer)
+
+
 def _answers(test: TestResult) -> set[tuple[int, str]]:
     verdict = test.verdict
     if verdict.wrong:
-        return set(verdict.wrong.items())
+        return {(at, _by_value(answer)) for at, answer in verdict.wrong.items()}
     if verdict.outcome == "exception":  # its class, and the input that it was raised on
         return {(-1, f"{verdict.detail.rpartition(chr(10))[2].partition(':')[0]} {verdict.given}")}
     return {(-1, f"{verdict.outcome} {verdict.message} {verdict.actual}")}

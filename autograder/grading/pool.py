@@ -36,6 +36,7 @@ def _begin(parent: int, workers: int) -> None:
 
 
 def _end(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a dying parent sends one for each of its threads
     try:
         close_walls()
     finally:
