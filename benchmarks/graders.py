@@ -37,6 +37,10 @@ GRADERS = {
         "autograder {} -a sums --seed 1 -j 2",
         lambda folder: _total(folder.parents[1] / "results" / folder.name / "sums/results.json"),
     ),
+    "ours, on the pytest suite": Grader(
+        "autograder {} -a suite --seed 1 -j 2",
+        lambda folder: _total(folder.parents[1] / "results" / folder.name / "suite/results.json"),
+    ),
     "gradescope-utils": Grader("python run_tests.py {}", lambda folder: _total(folder / "results.json")),
     "pytest": Grader("PYTHONPATH={} pytest -q -p no:cacheprovider plain > {}/out.txt", _passed),
     "check50": Grader(

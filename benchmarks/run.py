@@ -27,7 +27,7 @@ class Bench:
 
     def time(self, name: str, command: str, folder: Path) -> float:
         os.sync()
-        env = {**os.environ, "PATH": f"{self.programs[name]}{os.pathsep}{os.environ['PATH']}"}
+        env = {**os.environ, "PATH": f"{self.programs[name.partition(',')[0]]}{os.pathsep}{os.environ['PATH']}"}
         start = time.perf_counter()
         subprocess.run(command, shell=True, cwd=folder, env=env, capture_output=True)
         return time.perf_counter() - start
@@ -52,13 +52,14 @@ class Bench:
             return seconds
 
     def compare(self, title: str, tests: int, students: dict[str, int]) -> None:
-        """The graders take turns, after one round to warm the machine. Prints medians."""
+        """The first grader is ours. They take turns, after one round to warm the machine. Prints medians."""
         turns = [{name: self.grade(name, tests, students[name]) for name in students} for _ in range(self.rounds + 1)]
-        scale = {name: students["ours"] / size for name, size in students.items()}
+        ours, *peers = students
+        scale = {name: students[ours] / size for name, size in students.items()}
         seconds = {name: statistics.median(turn[name] for turn in turns[1:]) * scale[name] for name in students}
-        for name in list(students)[1:]:
-            ratio = seconds[name] / seconds["ours"]
-            print(f"| {title} | {seconds['ours']:.2f} | {name} | {seconds[name]:.2f} | {ratio:.2f}× |", flush=True)
+        for name in peers:
+            ratio = seconds[name] / seconds[ours]
+            print(f"| {title} | {seconds[ours]:.2f} | {name} | {seconds[name]:.2f} | {ratio:.2f}× |", flush=True)
 
     def homework(self) -> None:
         """With the reference cached, beside half the CPU time of the student's own processes."""
@@ -86,7 +87,8 @@ def main() -> None:
     pair = {"ours": CLASS, "gradescope-utils": CLASS}
     bench.compare(f"{CLASS} submissions, 4 tests", 4, pair)
     bench.compare(f"{CLASS} submissions, 20 tests", 20, {**pair, "check50": SAMPLE})
-    bench.compare("One submission, 20 tests", 20, dict.fromkeys(GRADERS, 1))
+    bench.compare("One submission, 20 tests", 20, dict.fromkeys(PACKAGES, 1))
+    bench.compare("The same as a pytest suite", 20, {"ours, on the pytest suite": 1, "pytest": 1})
     bench.homework()
 
 

@@ -59,6 +59,7 @@ def exercise(tests: int) -> dict[str, str]:
         for n, cases in groups
     ]
     spec = {"title": "Sums", "files": ["solution.py"], "questions": [{"id": "q", "tests": examples}]}
+    whole = {"name": "all", "points": len(CASES), "pytest": "test_plain.py"}
     unit = "import unittest\nfrom gradescope_utils.autograder_utils.decorators import weight\nfrom solution import *\n"
     unit += "class Tests(unittest.TestCase):\n"
     plain, checks, otter = "from solution import *\n", "import check50, sys\n", {}
@@ -76,6 +77,9 @@ def exercise(tests: int) -> dict[str, str]:
     return {
         "assignments/sums/spec.yaml": json.dumps(spec),
         "assignments/sums/reference/solution.py": SOLUTION.format(student="reference", larger="max"),
+        "suite/spec.yaml": json.dumps(spec | {"questions": [{"id": "q", "tests": [whole]}]}),
+        "suite/reference/solution.py": SOLUTION.format(student="reference", larger="max"),
+        "suite/test_plain.py": plain,
         "run_tests.py": RUN_TESTS,
         "unit/test_unit.py": unit,
         "plain/test_plain.py": plain,

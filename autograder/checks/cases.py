@@ -13,6 +13,8 @@ from .compare import difference, same, show
 from .context import Context
 from .verdict import Observation, Verdict
 
+_NOT_SCALAR = {Handle, list, tuple, set, frozenset, dict}
+
 
 class Case(NamedTuple):
     """Names for the code to use, and the results that are right besides the reference's."""
@@ -104,7 +106,7 @@ def _fault(results: list[Any]) -> str:
     if all(result is None for result in results):
         return "the code gives None for every case. End it with the result: for a change in place, the changed value."
     level = results
-    while level := [item for item in level if isinstance(item, Handle | list | tuple | set | frozenset | dict)]:
+    while level := [item for item in level if type(item) in _NOT_SCALAR]:
         for item in level:
             if isinstance(item, Handle) and " at 0x" in item.text:
                 return f"the reference gives {show(item)}, which cannot be compared. Use plain values, as list() gives."
