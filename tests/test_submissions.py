@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import resource
 import stat
 import zipfile
@@ -90,6 +91,11 @@ def test_a_link_in_a_folder_never_lets_the_reference_stand_in(course):
     (course.folder / "sam").mkdir()
     (course.folder / "sam/solution.py").symlink_to(course.folder / "assignments/sums/reference/solution.py")
     assert course.grade(course.folder / "sam").score == 0
+
+
+def test_a_pipe_is_not_waited_for(course):
+    os.mkfifo(course.folder / "sam")
+    assert "a link or a device" in course.grade(course.folder / "sam").text
 
 
 def scores(course):

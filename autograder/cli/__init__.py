@@ -38,5 +38,8 @@ def main() -> None:
     except (UsageError, GraderError, WallError) as error:
         click.echo(printable(str(error)), err=True)
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:  # a full disk, or a folder that cannot be written
+        click.echo(printable(f"{error.filename or 'autograder'}: {error.strerror or error}"), err=True)
+        sys.exit(1)
     finally:
         gc.freeze()  # nor need they be collected on the way out

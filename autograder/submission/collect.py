@@ -44,6 +44,8 @@ class Collector:
         try:
             if path.is_dir():
                 self._add_folder(str(path), "")
+            elif path.exists() and not path.is_file():
+                self._skip_link(path.name)
             elif path.suffix.lower() == ".zip":
                 with path.open("rb") as archive:
                     self.add_zip(archive, path.name)
