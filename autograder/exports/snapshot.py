@@ -25,7 +25,7 @@ def snapshot(assignment: Assignment, reference: Result, frozen: Files) -> Snapsh
     if absolute := [name for name in names if PureWindowsPath(name).anchor]:
         raise UsageError(
             f"{folder / 'spec.yaml'} names {absolute[0]}, a path that the platform will not have."
-            " Give it from the assignment's folder, as in data/train.csv or ../shared/train.csv."
+            " Give it from the assignment's folder, as in data/train.csv or ../common/train.csv."
         )
     climb = max((posixpath.normpath(name).split("/").count("..") for name in names), default=0)
     place = "/".join(["assignments", *folder.parts[1:][-climb - 1 :]])
