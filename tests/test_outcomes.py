@@ -103,10 +103,11 @@ def test_common_faults_get_a_message_that_helps(course, source, words):
 def test_the_whole_submission_is_importable_and_provided_files_win(course):
     course.assignment(ADD, {"data/given.py": "ONE = 1"}, top="provided: [data/given.py]")
     work = {
-        "solution.py": "import given, random\nfrom tools.sums import plus\n"
-        "add = lambda a, b: plus(given.ONE, random.TWO)",
+        "solution.py": "import given, random, string\nfrom tools.sums import plus\n"
+        "add = lambda a, b: plus(given.ONE, random.TWO * string.ONE)",
         "tools/sums.py": "def plus(a, b): return a + b",
         "random.py": "TWO = 2",
+        "string.py": "ONE = 1",
         "given.py": "ONE = 100",
         "given/__init__.py": "ONE = 100",
         "plugin.py": "raise SystemExit('a submission is never a plugin')",

@@ -16,6 +16,9 @@ _SYSTEM = (
     *("/dev/urandom", "/dev/random", "/dev/zero", "/proc/cpuinfo", "/sys/devices/system/cpu"),
 )
 _PRELOAD = {"numpy": "numpy.random", "matplotlib": "matplotlib.pyplot"}  # the parts that are slow to load
+# Loaded all together or not at all, so that a class needs few kinds of server.
+_COMMON = ("copy", "csv", "dataclasses", "datetime", "decimal", "fractions", "heapq", "pathlib", "statistics", "string")
+_IMPORTS_COMMON = re.compile(rb"(?m)^[ \t]{0,40}(?:import|from) [^\n]{0,200}?\b(?:%s)\b" % "|".join(_COMMON).encode())
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 # The only settings that are passed on: without them, Python or BLAS may not work on this machine.
 _MACHINE = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
@@ -81,12 +84,13 @@ def installed(packages: tuple[str, ...]) -> Installed:
 
 
 def preloads(packages: tuple[str, ...], files: Mapping[str, bytes]) -> tuple[str, ...]:
-    """The allowed packages that a submission mentions. Only those are worth a server's time."""
-    sources = [data for name, data in files.items() if name.endswith(".py")] if packages else []
+    """What a server should load for this submission, so that its tests need not. Each module slows every fork."""
+    sources = [data for name, data in files.items() if name.endswith(".py")]
     named = {name for name in packages if any(name.encode() in source for source in sources)}
     if named and "numpy" in installed(packages).places:
         named.add("numpy")
-    return tuple(_PRELOAD.get(name, name) for name in sorted(named))
+    common = _COMMON if named or any(map(_IMPORTS_COMMON.search, sources)) else ()
+    return (*common, *(_PRELOAD.get(name, name) for name in sorted(named)))
 
 
 def needed(packages: tuple[str, ...]) -> list[str]:
