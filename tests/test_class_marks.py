@@ -85,3 +85,27 @@ def test_the_outbox_holds_only_what_is_released(course):
     run = Class(course, "work")
     assert [path.name for path in run.folder.glob("outbox/*/*")] == ["sam.html"] and not (run.folder / "kim").exists()
     assert "kim  sums  10 -> no submission" in run.text
+
+
+def test_marks_keep_their_share_when_a_test_is_reweighted(course):
+    course.assignment(SUMS + REPORT.replace("5", "10"))
+    hand_in(course, sam=RIGHT, kim=RIGHT)
+    course.write({"results/marks/sums.csv": f"{HEADER}sam,,,5,,,,\nkim,,,2,,,,\n"})
+    run = Class(course, "work")
+    assert run.totals == {"sam": "20", "kim": "14"} and "scaled to the 10" in run.text
+    course.write({"results/marks/sums.csv": f"{HEADER.replace('5', '10')}sam,,,5,,,,\nkim,,,2,,,,\n"})
+    assert Class(course, "work").totals == {"sam": "15", "kim": "12"}
+
+
+def test_an_extension_granted_afterwards_goes_to_one_student(course):
+    course.assignment(SUMS)
+    hand_in(course, **{"0042": RIGHT, "42": RIGHT})
+    times = "student,submitted\n0042,2031-03-06T10:00\n42,2031-03-06T10:00\n"
+    roster = "id,name\n0042,Wei Li\n42,Wei Li\n"
+    course.write({"course.yaml": LATE, "roster.csv": roster, "results/marks/sums.csv": times})
+    assert Class(course, "work", "--roster", "roster.csv").totals == {"0042": "8", "42": "8"}
+    course.write({"course.yaml": LATE + "    extensions: {Wei Li: 2 days}"})
+    assert "could be for 0042 or 42" in Class(course, "work", "--roster", "roster.csv", status=2).text
+    course.write({"course.yaml": LATE + "    extensions: {0042: 2 days}"})
+    run = Class(course, "work", "--roster", "roster.csv")
+    assert run.totals == {"0042": "10", "42": "8"} and run.ran == 0 and "0042  sums  8 -> 10" in run.text

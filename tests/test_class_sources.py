@@ -241,3 +241,39 @@ def test_damage_to_the_download_is_not_the_students(course):
     assert "download it again" in Class(course, "cut.zip", status=2).text
     assert "no submissions" in Class(course, "none", status=2).text
     assert "one submission" in Class(course, hand_in(course, sam=RIGHT) / "sam", status=2).text
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Identifier,Full name,Status,Group,Grade,Maximum Grade,Can change,Last modified (submission),Last (grade),Note",
+        "ID,Vollständiger Name,Status,Gruppe,Bewertung,Bestwertung,Änderbar,Zuletzt (Abgabe),Zuletzt (Bewertung),Text",
+    ],
+)
+def test_a_moodle_groups_number_is_not_a_participants(course, header):
+    course.assignment(SUMS)
+    members = ["11,Mira Quill,Done,Red Pandas", "12,Ben Okafor,Done,Red Pandas", "13,Yui Sato,Done,Blue Jays"]
+    course.write({"sheet.csv": "\n".join([header, *(f"Participant {row},,10.00,Yes,-,-," for row in members)])})
+    groups = {"Red Pandas_13": RIGHT, "Blue Jays_14": HALF, "Unlisted_11": WRONG}
+    course.write({f"work/{group}_assignsubmission_file/solution.py": code for group, code in groups.items()})
+    run = Class(course, "work", "--gradebook", "sheet.csv")
+    assert run.totals == {"11": "10", "12": "10", "13": "4", "moodle-11": "0"}
+
+
+def test_moodles_blind_marking(course):
+    course.assignment(SUMS)
+    course.write({"work/Participant_11_assignsubmission_file_solution.py": RIGHT})
+    course.write({"sheet.csv": "Identifier,Status,Grade,Maximum Grade\nParticipant 11,Submitted,,10.00\n"})
+    row = Class(course, "work", "--gradebook", "sheet.csv").rows["11"]
+    assert (row["name"], row["total"]) == ("", "10")
+    course.write({"roster.csv": "id,name,moodle id\nmq,Mira Quill,11\n"})
+    assert Class(course, "work", "--roster", "roster.csv").totals == {"mq": "10"}
+
+
+def test_a_roster_with_a_bom_and_crlf_under_the_c_locale(course):
+    course.assignment(SUMS)
+    files = {"müllerzoë_5122_88343_solution.py": RIGHT, "李明_LATE_5124_88344_solution.py": HALF}
+    course.write({"roster.csv": "\ufeffid;name\r\nzm;Zoë Müller\r\n明;李明\r\n".encode()})
+    for as_zip in (True, False):
+        run = Class(course, download(course, files, as_zip), "--roster", "roster.csv", env={"LC_ALL": "C"})
+        assert run.totals == {"zm": "10", "明": "4"} and run.rows["zm"]["name"] == "Zoë Müller"

@@ -18,7 +18,7 @@ from ..spec.course import Policy
 from .roster import Person
 from .sheets import Sheet, amount, as_text, csv_file, csv_lines, from_text, heading, read_sheet
 
-_OUT_OF = re.compile(r" *\(out of [^()]*\)$", re.I)
+_OUT_OF = re.compile(r" *\(out of ([^()]*)\)$", re.I)
 _LAST = ["adjustment", "reason", "submitted"]
 
 
@@ -85,8 +85,19 @@ class MarkSheet:
         known = {"student", *_LAST, *tests, *(f"{test} comment" for test in tests)}
         if twice := [column for column in known if columns.count(column) > 1]:
             raise UsageError(f"{self.path}: there are two columns named '{twice[0]}'.")
+        scales: dict[str, Fraction] = {}  # what a column is out of, where its test's points have changed since
         for at, title in enumerate(sheet.header):
-            if _OUT_OF.search(title) and columns[at] not in tests and any(row.cells[at] for row in sheet.rows):
+            if not (out_of := _OUT_OF.search(title)):
+                continue
+            if key := tests.get(columns[at]):
+                stated, most = amount(out_of[1]), number(self.assignment.items[key].context.points)
+                if stated and number(stated) != most:
+                    scales[key] = stated
+                    self.notices.append(
+                        f"{self.path}: the marks under '{title}' are scaled to the {most} that the test is now worth."
+                        f" If they are out of {most}, change the heading."
+                    )
+            elif any(row.cells[at] for row in sheet.rows):
                 self.notices.append(f"{self.path}: the column '{title}' is for no test, so its marks do not count.")
         problems, lines = [], dict[Person, int]()
         for line, cells in sheet.rows:
@@ -97,7 +108,7 @@ class MarkSheet:
             try:
                 if any(cells[len(columns) :]):
                     raise ValueError("the row has more cells than the header. Put text that holds a comma in quotes")
-                marks = self._marks(row, tests)
+                marks = self._marks(row, tests, scales)
             except ValueError as error:
                 problems.append(f"{place}: {error}.")
                 continue
@@ -110,14 +121,15 @@ class MarkSheet:
         if problems:
             raise UsageError("\n".join(problems[:20]))
 
-    def _marks(self, row: dict[str, str], tests: dict[str, str]) -> Marks:
+    def _marks(self, row: dict[str, str], tests: dict[str, str], scales: dict[str, Fraction]) -> Marks:
         points, comments = {}, {}
         for column, key in tests.items():
             if cell := row.get(column):
-                mark, most = amount(cell), self.assignment.items[key].context.points
+                worth = self.assignment.items[key].context.points
+                mark, most = amount(cell), scales.get(key, worth)
                 if mark is None or not 0 <= mark <= max(most, Fraction(number(most))):
                     raise ValueError(f"the mark for {key} must be a number from 0 to {number(most)}, not '{cell}'")
-                points[key] = most if number(mark) == number(most) else mark
+                points[key] = worth if number(mark) == number(most) else mark * worth / (most or 1)
             if comment := row.get(f"{column} comment"):
                 comments[key] = from_text(comment)
         typed, reason, time = (row.get(column, "") for column in _LAST)

@@ -16,4 +16,6 @@ def read_moodle(nodes: list[Node]) -> list[Handin]:
         name, participant, file = found.groups()
         handin = handins.setdefault(participant, Handin([("moodle", participant)], name, "", []))
         handin.parts.append(("" if node.is_folder else file or node.name, node))
-    return list(handins.values())
+    names = {handin.name for handin in handins.values()}
+    blind = names == {"Participant"} or len(names) == 1 < len(handins)  # all go by one word, in the site's language
+    return [handin._replace(name="") if blind else handin for handin in handins.values()]

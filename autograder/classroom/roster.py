@@ -51,6 +51,10 @@ class Roster:
         name = handin.name or handin.ids[0][1]
         person = self._find(handin.ids, name)
         group = list(self._index.get(("group", "".join(_letters(name))), ()))
+        if person and handin.ids[0][0] == "moodle" and handin.name:
+            named = self._index.get(("name", "".join(_letters(name))), ())
+            if person not in named and (group or _differ(name, person)):
+                return group  # Moodle numbers groups apart from participants, so the two may share a number
         shared = group and handin.name and person in group  # Canvas gives a group's name with one member's id
         return [person] if person and not shared else group
 
@@ -88,7 +92,7 @@ class Roster:
             person.ids, person.name = list(dict.fromkeys(person.ids + row.ids)), person.name or row.name
             person.times |= row.times
             self._kinds |= {kind for kind, _ in row.ids}
-            keys = [*row.ids, ("id", person.id), ("group", "".join(_letters(row.group)))]
+            keys = [*row.ids, ("id", person.id), *(("group", "".join(_letters(group))) for group in row.groups)]
             keys += [("name", spelling) for spelling in _spellings(row.name)] + [("", cell) for cell in row.others]
             keys += [("mailbox", value.partition("@")[0]) for kind, value in row.ids if kind == "email"]
             for kind, value in keys:

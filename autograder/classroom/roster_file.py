@@ -31,7 +31,7 @@ class Listed(NamedTuple):
     line: int
     ids: list[Id]  # the first names them in the gradebook
     name: str
-    group: str
+    groups: list[str]
     others: list[str]  # from columns of no known meaning, which may be what a folder is named after
     times: dict[str, str]  # when Moodle says that they submitted, by participant id
 
@@ -50,8 +50,11 @@ def read_roster(path: Path) -> Sheet:
 
 def _meanings(sheet: Sheet) -> list[str]:
     meanings, names = list(map(_meaning, sheet.header)), list(map(heading, sheet.header))
-    if as_worksheet(sheet):
-        meanings[:2] = ["moodle", "name"]
+    if worksheet := as_worksheet(sheet):
+        # Any column before the grade may be the group's, in another language. Blind marking leaves out the names.
+        meanings[: worksheet.grade] = ["moodle", *(known or "group" for known in meanings[1 : worksheet.grade])]
+        if worksheet.grade > 2 and names[1] != "status":
+            meanings[1] = "name"
         return ["email" if at > 1 and "@" in sheet.rows[0].cells[at] else known for at, known in enumerate(meanings)]
     if "student" in names and not {"name", "first"} & {*meanings} and ("id" in names or "sid" in meanings):
         meanings[names.index("student")] = "name"
@@ -86,4 +89,5 @@ def students(sheet: Sheet) -> Iterator[Listed]:
         name = fields.get("name") or f"{fields.get('first', '')} {fields.get('last', '')}".strip()
         others = [cell for meaning, title, cell in known if not meaning and re.search("(id|key|name|login)$", title)]
         times = {participant(cells[0]): cells[worksheet.submitted]} if worksheet and worksheet.submitted else {}
-        yield Listed(line, ids, name, fields.get("group", ""), others, times)
+        groups = [cell for meaning, _, cell in known if meaning == "group"]
+        yield Listed(line, ids, name, groups, others, times)

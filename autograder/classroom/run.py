@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import GraderError
+from ..errors import GraderError, UsageError
 from ..formats.files import digest, digest_files
 from ..grading.cache import digest_path, grader_digest, scoring_digest
 from ..grading.grader import Entry, Grader, attach, ungraded
@@ -84,6 +84,7 @@ class ClassRun:
         if folder not in self.subjects:
             name = folder.name if folder else UNIDENTIFIED
             policy = self.course.policy(name)
+            _refuse_shared_extensions(name, policy, self.people)
             subject = Subject(name, policy, digest([self._look, repr(policy), *sorted(self.course.released(name))]))
             try:
                 if folder:
@@ -140,3 +141,18 @@ class ClassRun:
         self.ledger.save(summary, result, files)
         self.ran += bool(result.ran)
         return summary
+
+
+def _refuse_shared_extensions(name: str, policy: Policy, people: list[Person]) -> None:
+    """An extension under a name that two students have would go to both."""
+    loose = policy.extensions.keys() - {person.id for person in people}
+    owners: dict[str, list[str]] = {student.casefold(): [] for student in loose}
+    for person in people:
+        for alias in owners.keys() & {alias.casefold() for alias in person.aliases}:
+            owners[alias].append(person.id)
+    for student in sorted(loose):
+        if len(ids := owners[student.casefold()]) > 1:
+            raise UsageError(
+                f"course.yaml: the extension for '{student}' in {name} could be for {' or '.join(ids)}."
+                " Give one of those ids."
+            )

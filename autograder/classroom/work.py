@@ -68,7 +68,7 @@ def _joined(own: list[Work], extras: list[Work], wanted: list[str]) -> Work:
     main = coded[times.index(max(timed))] if len(timed) == len(coded) else coded[-1]
     submission, remarks = main.submission, list(main.handin.remarks)
     if rivals := [work for work in coded if work.submission.files != submission.files]:
-        labels = " and ".join(work.handin.label for work in (rivals[-1], main))
+        labels = " and ".join(work.handin.label or work.handin.ids[0][1] for work in (rivals[-1], main))
         if len(timed) < len(coded) and rivals[-1].handin.source == main.handin.source:
             problem = f"{labels} are both this student's, and differ. Remove the one that does not count."
             return Work(None, Submission(submission.student, {}, problem), main.handin)
