@@ -17,7 +17,20 @@ _SYSTEM = (
 )
 _PRELOAD = {"numpy": "numpy.random", "matplotlib": "matplotlib.pyplot"}  # the parts that are slow to load
 # Loaded all together or not at all, so that a class needs few kinds of server.
-_COMMON = ("copy", "csv", "dataclasses", "datetime", "decimal", "fractions", "heapq", "pathlib", "statistics", "string")
+_COMMON = (
+    "copy",
+    "csv",
+    "dataclasses",
+    "datetime",
+    "decimal",
+    "fractions",
+    "heapq",
+    "inspect",
+    "pathlib",
+    "pprint",
+    "statistics",
+    "string",
+)
 _IMPORTS_COMMON = re.compile(rb"(?m)^[ \t]{0,40}(?:import|from) [^\n]{0,200}?\b(?:%s)\b" % "|".join(_COMMON).encode())
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 # The only settings that are passed on: without them, Python or BLAS may not work on this machine.
