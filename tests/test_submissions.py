@@ -51,6 +51,11 @@ def test_untidy_zips_score_as_clean_ones(course, files):
     )
 
 
+def test_a_copy_that_was_not_graded_is_named(course):
+    graded = course.grade({"solution.py": WRONG, "solution (1).py": RIGHT})
+    assert "solution.py was graded, and not solution (1).py." in graded.results["output"]
+
+
 def link():
     entry = zipfile.ZipInfo("solution.py")
     entry.external_attr = (stat.S_IFLNK | 0o777) << 16

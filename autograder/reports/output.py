@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -39,6 +40,7 @@ _LEFT_OVER = re.compile(r"submitted-.*|\..*\.partial")
 def folder_name(student: str) -> str:
     """A student's id as the name of a folder. Ids that differ never share one."""
     safe = re.sub(r'^\.|[\\/:*?"<>|\x00-\x1f\x7f\ud800-\udfff]|[. ]$', "_", student)[:60]
+    safe = safe.encode(encoding := sys.getfilesystemencoding(), "replace").decode(encoding).replace("?", "_")
     return safe if safe == student and student.lower() not in ("", *OURS) else f"{safe}-{digest([student])[:8]}"
 
 

@@ -122,7 +122,11 @@ class Matcher:
             if len(copies) == 1 and file not in files:
                 files[file] = files.pop(copies[0])
                 notes.append(f"{copies[0]} was graded as {file}.")
-            elif file not in files:
+            elif file in files:
+                others = [name for name in files if _COPY.sub("", name.lower()) == file.lower()]
+                if rivals := [name for name in others if files[name] != files[file]]:
+                    notes.append(f"{file} was graded, and not {listing(rivals)}.")
+            else:
                 notes.append(f"{file} is missing. {self.contents()}")
         beside = {name: data for name, data in beside.items() if not name.startswith(top)}
         return Submission(student, files, notes=tuple(notes), beside=beside)
