@@ -402,3 +402,35 @@ def test_a_handout_runs_the_suite_at_home(course):
 def test_pytest_is_imported_only_when_it_is_used():
     code = "import sys; from autograder.spec import host; host.installed(); print(list(sys.modules))"
     assert "pytest" not in ast.literal_eval(subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True))
+
+
+def test_a_returned_dict_has_its_new_order_however_many_lists_it_holds(course):
+    tests = """
+        from solution import sort
+        def test():
+            shelves = {number: [number] for number in range(60, 0, -1)}
+            assert list(sort(shelves)) == list(range(1, 61))
+    """
+    solution = "def sort(d):\n    for key in sorted(d):\n        d[key] = d.pop(key)\n    return d\n"
+    suite(course, tests, solution)
+    assert course.grade(solution).score == 6
+    assert course.grade("def sort(d):\n    return d\n").score == 0
+
+
+def test_staff_are_told_to_provide_a_module_that_the_reference_imports(course):
+    suite(course, ADDS, "import menu\n" + ADD, files={"menu.py": "DISHES = []\n"})
+    graded = course.grade(ADD)
+    assert graded.score is None and "`provided: [menu.py]`" in graded.text
+
+
+def test_an_enumeration_is_an_instance_of_its_metaclass(course):
+    tests = """
+        import enum
+        from solution import Level
+        def test():
+            assert isinstance(Level, enum.EnumMeta) and Level.INFO
+    """
+    solution = "import enum\nclass Level(enum.Enum):\n    INFO = 1\n"
+    suite(course, tests, solution)
+    assert course.grade(solution).score == 6
+    assert course.grade("class Level:\n    INFO = 1\n").score == 0

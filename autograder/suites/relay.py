@@ -27,6 +27,7 @@ from .protocol import Case, Job, Link, Ran, problem_for
 
 _NOT_COPIED = {"reference", "starter", "mistakes", "solutions", "frozen", "spec.yaml"}
 _TOO_LARGE = "Your answer is too large or too deeply nested to be checked."
+_UNPROVIDED = "Only the suite can import {0}.py. If solutions need it too, add `provided: [{0}.py]` to spec.yaml."
 _LOADER = """
 import marshal, sys, types
 home, before = sys.path.pop(0), set(sys.modules)
@@ -144,6 +145,10 @@ class Relay:
                 problems.setdefault("", ending)
         for where, module in self._unimported.items():
             problems[where] = self._import_failure(module) or problems[where]
+        for ran in problems.values():
+            missing = re.search(r"No module named '(\w+)'", ran.detail)
+            if missing and missing[1] not in self.job.own and (self.folder / f"{missing[1]}.py").is_file():
+                ran.notes = [_UNPROVIDED.format(missing[1])]
 
     def _fill(self, root: str) -> None:
         """Copy the assignment's folder, less its solutions, and add what is provided to students."""

@@ -97,6 +97,8 @@ class Codec:
         if kind in (tuple, frozenset):
             return [kind.__name__, *self.encode_all(value)]
         if number := self.shared.numbers.get(id(value)):
+            if self.shared.altered(number):
+                self.unsent.append(number)
             return ["known", number]
         if (number := self.numbers.get(id(value))) and (number % 2 != self.parity or is_handle(value)):
             return ["known", number]

@@ -57,6 +57,7 @@ class Shared:
 
     Every message looks at all of them. That is done item by item, by identity, for the newest short ones. For other
     lists, dicts and sets `==` decides, which is fifty times as quick but takes 1.0 for 1 and ignores a dict's order.
+    So a short one is looked at again whenever it is passed or returned.
     """
 
     def __init__(self) -> None:
@@ -94,6 +95,14 @@ class Shared:
             suspects.update(rest)
         suspects |= self._others
         return [(n, self.note(n)) for n in sorted(suspects) if not _same(contents(containers[n]), self.known[n])]
+
+    def altered(self, number: int) -> bool:
+        """Whether a short one, however old, has changed in a way that `==` missed. If so, that is noted."""
+        known = self.known[number]
+        missed = len(known) <= _SHORT and not _same(contents(self.containers[number]), known)
+        if missed:
+            self.note(number)
+        return missed
 
     def unused(self) -> Iterator[int]:
         """Forget those that only this table still holds."""

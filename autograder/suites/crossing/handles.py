@@ -162,6 +162,8 @@ class Mirror(type):
         return peer.special(None, "__call__", cls, arguments, options)
 
     def __getattribute__(cls, name: str) -> Any:
+        if name == "__class__" and (enum := loaded("enum", "Enum")) in (cls.__mro__ or ()):
+            return type(enum)
         if name in _OF_CLASSES or id(cls) not in peer.numbers:
             return type.__getattribute__(cls, name)
         return _attribute(cls, name)
