@@ -19,7 +19,7 @@ from autograder import hookimpl
 def autograder_generators():
     return {"pairs": lambda rng: [(rng.randint(1, 9), 2)]}
 """
-FILES = {"plugin.py": PLUGIN, "reference/solution.py": RIGHT, "data/table.txt": "1", "../../shared.txt": "1"}
+FILES = {"plugin.py": PLUGIN, "reference/solution.py": RIGHT, "data/table.txt": "1", "../../common.txt": "1"}
 
 
 def change(path, old, new):
@@ -28,7 +28,7 @@ def change(path, old, new):
 
 
 def test_a_change_to_any_input_is_noticed(course):
-    folder = course.assignment(SUMS, FILES, top="limits: {time: 2}\nprovided: [../../shared.txt]")
+    folder = course.assignment(SUMS, FILES, top="limits: {time: 2}\nprovided: [../../common.txt]")
     hand_in(course, sam=HALF, kim=RIGHT)
     assert Class(course, "work").ran == 2
     written = (course.folder / "results/sam/sums/results.json").stat().st_mtime_ns
@@ -36,7 +36,7 @@ def test_a_change_to_any_input_is_noticed(course):
     assert (course.folder / "results/sam/sums/results.json").stat().st_mtime_ns == written
     for name, old, new, ran in [
         ("data/table.txt", "1", "2", 2),
-        ("../../shared.txt", "1", "2", 2),
+        ("../../common.txt", "1", "2", 2),
         ("plugin.py", "9", "8", 2),
         ("reference/solution.py", "a + b", "b + a", 2),
         ("spec.yaml", "time: 2", "time: 3", 2),

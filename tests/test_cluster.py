@@ -25,7 +25,7 @@ def pairs(rng):
 """
 MORE = """\
 - {name: Drawn, cases: {code: "add(a, b)", generator: pairs}}
-- {name: Given, example: ">>> open('shared.txt').read()\\n'beside'"}
+- {name: Given, example: ">>> open('common.txt').read()\\n'beside'"}
 """
 
 
@@ -56,8 +56,8 @@ def cluster(tmp_path_factory):
 
 def test_scores_are_the_same_though_a_worker_dies(course, cluster):
     address, processes, folder = cluster
-    files = {"plugin.py": PLUGIN, "reference/solution.py": RIGHT, "../../shared.txt": "beside"}
-    course.assignment(SUMS + MORE, files, top="provided: [../../shared.txt]")
+    files = {"plugin.py": PLUGIN, "reference/solution.py": RIGHT, "../../common.txt": "beside"}
+    course.assignment(SUMS + MORE, files, top="provided: [../../common.txt]")
     work = {f"s{at:02}": f"import time; time.sleep(0.02)  # {at}\n{[RIGHT, HALF][at % 2]}" for at in range(40)}
     hand_in(course, **work, reader=f"open({str(folder / 'scheduler.json')!r})\n{RIGHT}")
     command = [*course.command, "class", "work", "-a", "sums", "--seed", "1", "--cluster", address]

@@ -23,7 +23,7 @@ CONTAINER = [shutil.which("setpriv"), "--bounding-set", DROPPED] if AS_ROOT and 
 LINE = """
 title: 'Lines: "slopes" & <b>'
 files: [run.py]
-provided: [../../shared/tools.py]
+provided: [../../common/tools.py]
 limits: {time: 2}
 datasets:
   points: {generator: line}
@@ -70,7 +70,7 @@ def room():
 
 
 def write_lines(course):
-    course.write({"shared/tools.py": TOOLS})
+    course.write({"common/tools.py": TOOLS})
     course.write({"spec.yaml": LINE, "plugin.py": PLUGIN, "reference/run.py": FIT}, "assignments/lines")
     return course
 

@@ -363,12 +363,12 @@ def test_outside_files_and_installed_plugins_reach_the_bundle(room, homework, co
         "site",
     )
     work = "from helper import add"
-    course.write({"shared/helper.py": RIGHT})
-    course.assignment(GENERATED, {"reference/solution.py": work}, top="provided: [../../shared/helper.py]")
+    course.write({"common/helper.py": RIGHT})
+    course.assignment(GENERATED, {"reference/solution.py": work}, top="provided: [../../common/helper.py]")
     course.command = ["env", f"PYTHONPATH={site}", installed / "autograder"]  # and from a wheel, not a checkout
     bundle, _ = export(course, "gradescope", "sums")
     assert not [name for name in zipfile.ZipFile(bundle).namelist() if "hw9" in name]
-    shutil.rmtree(course.folder / "shared")
+    shutil.rmtree(course.folder / "common")
     platform = Gradescope(open_folder(room), bundle, homework[1].root / "venv")
     assert platform.run(work)["score"] == 1, platform.stdout
 

@@ -39,7 +39,7 @@ TOP = """
 provided: [helpers/given.py]
 datasets:
   drawn: {train: {generator: sides, options: {cut: 500000001}}, test: {generator: sides, options: {cut: 500000001}}}
-  filed: {train: ../shared.csv, test: data/test.csv}
+  filed: {train: ../common.csv, test: data/test.csv}
   split: {train: data/all.csv, hold_out: 0.5}
   secret: {train: data/secret.csv}
 """
@@ -84,7 +84,7 @@ FILES = {
     "solutions/other/solution.py": "# CANARY-solution",
     "notes.txt": "CANARY-notes",
     "helpers/given.py": "ONE = 1",
-    "../shared.csv": rows(11_111_111),
+    "../common.csv": rows(11_111_111),
     "data/test.csv": rows(22_222_222),
     "data/all.csv": rows(33_333_333),
     "data/secret.csv": rows(44_444_444),
@@ -127,7 +127,7 @@ def test_the_zip_holds_no_secret(handout):
     assert [line for line in held_out if len(line) > 5 and re.search(rf"\b{line}\b".encode(), everything)] == []
     assert not re.findall(rb"CANARY-.*|500000001|%d" % SEED, everything)
     assert not [path for path in home.rglob("*") if path.name in ("plugin.py", "reference", "mistakes", "_assignments")]
-    assert (home / "data/filed/shared.csv").read_text() == FILES["../shared.csv"]
+    assert (home / "data/filed/common.csv").read_text() == FILES["../common.csv"]
     assert len((home / "data/split_train.csv").read_text().split()) == 10
 
 
