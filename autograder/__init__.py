@@ -8,10 +8,10 @@ from .version import VERSION
 if TYPE_CHECKING:
     from .checks.base import Check as Check
     from .checks.base import DataName as DataName
-    from .checks.base import GeneratorName as GeneratorName
     from .checks.cases import Case as Case
     from .checks.context import Context as Context
     from .checks.data import Dataset as Dataset
+    from .checks.data import GeneratorName as GeneratorName
     from .checks.metrics import Metric as Metric
     from .checks.probe import Probe as Probe
     from .checks.scored import Scored as Scored
@@ -34,7 +34,7 @@ _HOMES = {
     "DataName": "checks.base",
     "Dataset": "checks.data",
     "FileName": "formats.typed_yaml",
-    "GeneratorName": "checks.base",
+    "GeneratorName": "checks.data",
     "GraderError": "errors",
     "Metric": "checks.metrics",
     "Observation": "checks.verdict",

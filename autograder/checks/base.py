@@ -9,7 +9,6 @@ from ..sandbox.student import Student
 from .context import Context
 from .verdict import Observation, Part, Verdict
 
-GeneratorName = Annotated[str, Meta(extra={"among": "generators"})]
 DataName = Annotated[str, Meta(extra={"among": "datasets"})]
 
 

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from ..errors import GraderError
 from ..sandbox.inside.values import Handle
 from ..sandbox.student import Student, split
-from .base import Check, GeneratorName, require_python
+from .base import Check, require_python
 from .compare import difference, same, show
 from .context import Context
+from .data import GeneratorName
 from .verdict import Observation, Verdict
 
 _NOT_SCALAR = {Handle, list, tuple, set, frozenset, dict}

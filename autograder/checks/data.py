@@ -15,7 +15,7 @@ from ..formats.tables import cell_value
 from ..formats.typed_yaml import FileName
 from .data_files import INNER, read_lines
 
-_Generator = Annotated[str, Meta(extra={"among": "generators"})]
+GeneratorName = Annotated[str, Meta(extra={"among": "generators"})]
 
 
 class Source(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -26,7 +26,7 @@ class Source(Struct, kw_only=True, forbid_unknown_fields=True):
     file: FileName | None = None
     features: FileName | None = None
     labels: FileName | None = None
-    generator: _Generator | None = None
+    generator: GeneratorName | None = None
     options: dict[str, Any] = {}
 
     def __post_init__(self) -> None:
@@ -41,7 +41,7 @@ class DataSpec(Struct, kw_only=True, forbid_unknown_fields=True):
     test: Source | None = None
     hold_out: Annotated[float, Meta(gt=0, lt=1, description="The share of `train` to test on instead")] | None = None
     public: Annotated[float, Meta(gt=0, lt=1, description="The share of test rows in the public part")] = 0.5
-    generator: _Generator | None = None
+    generator: GeneratorName | None = None
     options: dict[str, Any] = {}
     scalar: Annotated[bool, Meta(description="Give the only feature as a number, not a tuple of one")] = False
 

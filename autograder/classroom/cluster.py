@@ -16,7 +16,7 @@ from typing import Any
 
 from ..checks.context import FROZEN
 from ..errors import UsageError, WallError
-from ..formats.files import Files, read_folder
+from ..formats.files import Files, read_folder, write_folder
 from ..grading.cache import code_digest
 from ..grading.task import Task, close_walls
 from ..sandbox import access
@@ -81,9 +81,7 @@ class Shipment:
         if absolute := [name for name in assignment.named_files if os.path.isabs(name)]:
             raise UsageError(f"With --cluster, {assignment.name}/spec.yaml must name {absolute[0]} by a relative path.")
         assignment.with_provided({})
-        for item in assignment.items.values():
-            with contextlib.suppress(Exception):  # the test that needs this data will meet the error, and report it
-                item.test.check.prepare(item.context)
+        assignment.prepare()
         named = {Path(os.path.normpath(assignment.folder / name)): name for name in assignment.named_files}
         top = Path(os.path.commonpath([assignment.folder.parent, *named]))
         self.files: Files = {}
@@ -114,9 +112,7 @@ class Shipment:
             scratch = import_module("distributed").get_worker().local_directory  # dask clears a dead worker's
             temporary = tempfile.TemporaryDirectory(prefix="autograder-shipment-", dir=scratch)
             weakref.finalize(self, _clear, temporary)
-            for name, data in self.files.items():
-                (path := Path(temporary.name, name)).parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(data)
+            write_folder(temporary.name, self.files)
             self.top = temporary.name
         return Path(self.top, self.inner)
 

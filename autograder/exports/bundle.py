@@ -9,7 +9,7 @@ import zipfile
 from pathlib import Path
 
 from ..errors import GraderError, UsageError
-from ..formats.files import Files, read_folder, write_atomic
+from ..formats.files import Files, read_folder, write_atomic, write_folder
 from ..spec.host import bundled
 
 _MARK = b"Exported by autograder"  # a zip's comment, which is its last bytes
@@ -29,9 +29,7 @@ def grader_files() -> Files:
 def run_from_copy(files: Files, *arguments: str) -> None:
     """Run Python among a bundle's files, away from the course's own. Raises GraderError if that fails."""
     with tempfile.TemporaryDirectory(prefix="autograder-") as folder:
-        for name, data in files.items():
-            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, name).write_bytes(data)
+        write_folder(folder, files)
         path = os.pathsep.join(filter(None, [folder, os.environ.get("PYTHONPATH")]))
         process = subprocess.run(
             [sys.executable, "-X", "utf8", *arguments],

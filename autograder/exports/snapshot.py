@@ -37,7 +37,6 @@ def snapshot(assignment: Assignment, reference: Result, frozen: Files) -> Snapsh
     }
     files = under(place, files | frozen)
     for name in names:
-        path, target = assignment.materials.path(name), posixpath.normpath(f"{place}/{name}")
-        if target not in files:
-            files |= under(target, read_folder(path)) if path.is_dir() else {target: path.read_bytes()}
+        if (target := posixpath.normpath(f"{place}/{name}")) not in files:
+            files |= assignment.read(name, target)
     return Snapshot(assignment, reference, place, files)

@@ -33,6 +33,13 @@ def read_folder(folder: Path) -> Files:
     return files
 
 
+def write_folder(folder: Path | str, files: Mapping[str, bytes]) -> None:
+    """The course's own files, into a folder that nothing else is using."""
+    for name, data in files.items():
+        (path := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+
+
 def write_atomic(path: Path | str, data: str | bytes) -> None:
     """A reader, or a run that is killed, finds the old file or the new one and never a part."""
     folder, name = os.path.split(path)

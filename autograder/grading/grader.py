@@ -1,6 +1,5 @@
 """Grades submissions: the one path that every command takes."""
 
-import contextlib
 import fnmatch
 import functools
 from collections.abc import Callable, Iterable, Iterator
@@ -108,7 +107,7 @@ class Grader:
     def _start(self, entry: Entry, spread: bool) -> Run:
         assignment, tests = entry.assignment, _runnable(entry.assignment)
         if assignment not in self._references:
-            _prepare(assignment)
+            assignment.prepare()  # now, so that workers that are yet to be forked inherit its data
         reference = self.reference(assignment)
         if self.runner.deadline:  # the cheap tests first, so that as many as can be are reached
             cost = {key: seen.cpu for key, seen in reference.result().items()}
@@ -183,14 +182,6 @@ def attach(result: Result, submission: Submission) -> None:
     """Add the submitted files that staff need for marking."""
     for pattern in {test.verdict.attachments for test in result.tests} - {""}:
         result.attachments |= _matching(submission.files, pattern) or _matching(submission.beside, pattern)
-
-
-def _prepare(assignment: Assignment) -> None:
-    """Make the data that scoring will need now, so that workers that are yet to be forked inherit it."""
-    with contextlib.suppress(Exception, SystemExit):  # the tests that it belongs to will each report it
-        assignment.with_provided({})
-        for item in assignment.items.values():
-            item.test.check.prepare(item.context)
 
 
 def _runnable(assignment: Assignment) -> list[str]:

@@ -75,6 +75,12 @@ def stopped(cause: Cause, code: int, limits: Limits, printed: int) -> Failure:
     return Failure("crash", f"Your code crashed: it was ended by {name}{meaning}.", lasting=name != "SIGKILL")
 
 
+def too_large(reason: str) -> Failure:
+    """The child would not send a value, for this reason of its own."""
+    message = "Your answer is too large or too deeply nested to be checked."
+    return Failure("limit", message, cut(reason.capitalize(), 200) + ".")
+
+
 def raised(
     error: Raised, files: Mapping[str, bytes], packages: tuple[str, ...], limits: Limits, innocent: bool
 ) -> Failure:

@@ -109,8 +109,7 @@ class Student:
             case ["raised", description]:
                 raise StudentError(self.explain(description))
             case ["refused", str(reason)]:
-                message = "Your answer is too large or too deeply nested to be checked."
-                raise StudentError(Failure("limit", message, values.cut(reason.capitalize(), 200) + "."))
+                raise StudentError(failure.too_large(reason))
         self.fail("garbled")
 
     def send(self, message: object, refer: Callable[[Any], object] | None = None) -> None:

@@ -1,5 +1,6 @@
 """An assignment: its folder, loaded."""
 
+import contextlib
 import copy
 import functools
 import json
@@ -140,6 +141,14 @@ class Assignment:
         if (path := self.materials.path(name)).is_dir():
             return {f"{target}/{inner}".lstrip("/"): data for inner, data in read_folder(path).items()}
         return {target: path.read_bytes()}
+
+    def prepare(self) -> None:
+        """Make all the data that the tests need. A fault is left for the test that meets it to report."""
+        with contextlib.suppress(Exception, SystemExit):
+            self.with_provided({})
+        for item in self.items.values():
+            with contextlib.suppress(Exception, SystemExit):
+                item.test.check.prepare(item.context)
 
     def with_provided(self, files: Files) -> Files:
         return lay_over(files, self.provided)

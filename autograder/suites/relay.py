@@ -18,15 +18,14 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import GraderError
-from ..formats.files import Files, read_folder
-from ..sandbox.failure import Failure, StudentError
+from ..formats.files import Files, read_folder, write_folder
+from ..sandbox.failure import Failure, StudentError, too_large
 from ..sandbox.inside import values
 from ..sandbox.scratch import remove
 from ..sandbox.student import Student
 from .protocol import Case, Job, Link, Ran, problem_for
 
 _NOT_COPIED = {"reference", "starter", "mistakes", "solutions", "frozen", "spec.yaml"}
-_TOO_LARGE = "Your answer is too large or too deeply nested to be checked."
 _UNPROVIDED = "Only the suite can import {0}.py. If solutions need it too, add `provided: [{0}.py]` to spec.yaml."
 _LOADER = """
 import marshal, sys, types
@@ -159,9 +158,7 @@ class Relay:
             if path.name not in private and path.name != "__pycache__":
                 inner = read_folder(path) if path.is_dir() else {"": path.read_bytes()}
                 files |= {str(Path(path.name, name)): data for name, data in inner.items()}
-        for name, data in files.items():
-            Path(root, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(root, name).write_bytes(data)
+        write_folder(root, files)
 
     def _listen(self, link: Link, problems: dict[str, Ran]) -> Ran | None:
         """Serve pytest until it ends. Returns why, if that was not because it had finished."""
@@ -210,7 +207,7 @@ class Relay:
             case str(reply):
                 return reply
             case ["refused", str(reason)]:
-                raise StudentError(Failure("limit", _TOO_LARGE, values.cut(reason.capitalize(), 200) + "."))
+                raise StudentError(too_large(reason))
             case ["raised", description]:
                 raise StudentError(self.student.explain(description))
         self.student.fail("garbled")

@@ -13,7 +13,7 @@ from ...authoring.audit import failed_by_reference, grade_each, require_passing_
 from ...authoring.findings import explain
 from ...checks.context import FROZEN
 from ...errors import GraderError
-from ...formats.files import Files
+from ...formats.files import Files, write_folder
 from ...formats.text import count, number
 from ...grading.freeze import freeze
 from ...grading.grader import Grader
@@ -133,7 +133,5 @@ def _home(data: PublicData, tests: Collection[str], provided: Files, grader: Gra
 
 
 def _stage(folder: Path, files: Files) -> Assignment:
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+    write_folder(folder, files)
     return Assignment(folder, PUBLIC_SEED)
