@@ -34,7 +34,7 @@ class Cluster(Executor):
         try:
             distributed = import_module("distributed")
         except ImportError:
-            raise UsageError("--cluster needs dask. Run: python -m pip install 'autograder[cluster]'") from None
+            raise UsageError("--cluster needs dask. Run: python -m pip install distributed") from None
         logging.disable(logging.ERROR)  # dask logs a traceback for each lost connection
         where = {"scheduler_file" if os.path.isfile(address) else "address": address}
         # A client that could not start would spend a minute trying to close, and then print a traceback.
