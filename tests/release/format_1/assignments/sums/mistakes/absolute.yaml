@@ -1,0 +1,4 @@
+question: add
+hint: A sum can be negative.
+changes:
+  - {find: "return a + b", put: "return abs(a + b)"}
