@@ -6,25 +6,27 @@ from typing import TYPE_CHECKING
 from .version import VERSION
 
 if TYPE_CHECKING:
+    from .assignment.hooks import hookimpl as hookimpl
     from .checks.base import Check as Check
     from .checks.base import DataName as DataName
     from .checks.cases import Case as Case
     from .checks.context import Context as Context
     from .checks.data import Dataset as Dataset
     from .checks.data import GeneratorName as GeneratorName
-    from .checks.metrics import Metric as Metric
-    from .checks.probe import Probe as Probe
-    from .checks.scored import Scored as Scored
+    from .checks.data import Rows as Rows
+    from .checks.metric import Metric as Metric
     from .checks.verdict import Chart as Chart
     from .checks.verdict import Observation as Observation
     from .checks.verdict import Part as Part
     from .checks.verdict import Verdict as Verdict
     from .errors import GraderError as GraderError
     from .formats.typed_yaml import FileName as FileName
+    from .languages.base import Language as Language
+    from .languages.failure import StudentError as StudentError
+    from .languages.student import Student as Student
+    from .ml.probe import Probe as Probe
+    from .ml.scored import Scored as Scored
     from .reports.view import Report as Report
-    from .sandbox.failure import StudentError as StudentError
-    from .sandbox.student import Student as Student
-    from .spec.hooks import hookimpl as hookimpl
 
 _HOMES = {
     "Case": "checks.cases",
@@ -36,16 +38,18 @@ _HOMES = {
     "FileName": "formats.typed_yaml",
     "GeneratorName": "checks.data",
     "GraderError": "errors",
-    "Metric": "checks.metrics",
+    "Language": "languages.base",
+    "Metric": "checks.metric",
     "Observation": "checks.verdict",
     "Part": "checks.verdict",
-    "Probe": "checks.probe",
+    "Probe": "ml.probe",
     "Report": "reports.view",
-    "Scored": "checks.scored",
-    "Student": "sandbox.student",
-    "StudentError": "sandbox.failure",
+    "Rows": "checks.data",
+    "Scored": "ml.scored",
+    "Student": "languages.student",
+    "StudentError": "languages.failure",
     "Verdict": "checks.verdict",
-    "hookimpl": "spec.hooks",
+    "hookimpl": "assignment.hooks",
 }
 __version__ = VERSION
 

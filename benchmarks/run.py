@@ -32,10 +32,10 @@ class Bench:
         subprocess.run(command, shell=True, cwd=folder, env=env, capture_output=True)
         return time.perf_counter() - start
 
-    def grade(self, name: str, tests: int, students: int) -> float:
+    def grade(self, name: str, tests: int, students: int, top: str) -> float:
         with tempfile.TemporaryDirectory() as place:
             folder, grader = Path(place), GRADERS[name]
-            work.write(folder, work.exercise(tests) | work.students(students))
+            work.write(folder, work.exercise(tests) | work.students(students, top))
             if name == "otter-grader":
                 self.time(name, "cd otter && otter generate -o autograder.zip", folder)
             if students == 1:
@@ -51,9 +51,10 @@ class Bench:
                     sys.exit(f"{name} gave student {n} a score of {score}, so its time means nothing.")
             return seconds
 
-    def compare(self, title: str, tests: int, students: dict[str, int]) -> None:
+    def compare(self, title: str, tests: int, students: dict[str, int], top: str = "") -> None:
         """The first grader is ours. They take turns, after one round to warm the machine. Prints medians."""
-        turns = [{name: self.grade(name, tests, students[name]) for name in students} for _ in range(self.rounds + 1)]
+        rounds = range(self.rounds + 1)
+        turns = [{name: self.grade(name, tests, students[name], top) for name in students} for _ in rounds]
         ours, *peers = students
         scale = {name: students[ours] / size for name, size in students.items()}
         seconds = {name: statistics.median(turn[name] for turn in turns[1:]) * scale[name] for name in students}
@@ -87,6 +88,7 @@ def main() -> None:
     pair = {"ours": CLASS, "gradescope-utils": CLASS}
     bench.compare(f"{CLASS} submissions, 4 tests", 4, pair)
     bench.compare(f"{CLASS} submissions, 20 tests", 20, {**pair, "check50": SAMPLE})
+    bench.compare("40 that work for 0.1 s at import, 20 tests", 20, dict.fromkeys(pair, 40), work.SLOW_IMPORT)
     bench.compare("One submission, 20 tests", 20, dict.fromkeys(PACKAGES, 1))
     bench.compare("The same as a pytest suite", 20, {"ours, on the pytest suite": 1, "pytest": 1})
     bench.homework()

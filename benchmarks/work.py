@@ -24,6 +24,12 @@ def gap(a, b):
     return abs(a - b)
 """
 
+SLOW_IMPORT = """import time
+until = time.process_time() + 0.1
+while time.process_time() < until:
+    pass
+"""
+
 RUN_TESTS = """import sys, unittest
 from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
 
@@ -43,9 +49,11 @@ def write(folder: Path, files: dict[str, str]) -> None:
         (folder / name).write_text(text)
 
 
-def students(count: int) -> dict[str, str]:
+def students(count: int, top: str = "") -> dict[str, str]:
+    """`top` is what each file does as it is imported."""
     return {
-        f"class/s{n:04}/solution.py": SOLUTION.format(student=n, larger="max" if expected_score(n) == 20 else "min")
+        f"class/s{n:04}/solution.py": top
+        + SOLUTION.format(student=n, larger="max" if expected_score(n) == 20 else "min")
         for n in range(count)
     }
 

@@ -65,7 +65,7 @@ def public(installed):
         python = shutil.copy(Path(sys.executable).resolve(), base / "bin/python3")
         subprocess.run([python, "-m", "venv", "--without-pip", folder / "venv"], check=True)
         (site,) = folder.glob("venv/lib/python*/site-packages")
-        for package in ("click", "jinja2", "markupsafe", "msgspec", "pluggy", "yaml"):
+        for package in ("click", "jinja2", "markupsafe", "msgspec", "packaging", "pluggy", "yaml"):
             shutil.copytree(Path(sysconfig.get_path("purelib"), package), site / package)
         shutil.copytree(next(installed.parent.glob("lib/python*/site-packages/autograder")), site / "autograder")
         for part in ("autograder", "assignments", "templates"):

@@ -5,7 +5,7 @@ import sys
 import textwrap
 from pathlib import Path
 
-from autograder.reports.output import folder_name
+from autograder.course.output import folder_name
 
 ROOT = Path(__file__).resolve().parents[1]
 GRADE = [sys.executable, str(ROOT / "grade.py")]

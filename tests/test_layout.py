@@ -25,14 +25,26 @@ def test_imports_run_one_way():
         for path in (ROOT / "autograder" / layer).rglob("*.py"):
             used = {name.split(".")[1] for name in imports(path) if name.startswith("autograder.")}
             assert not used & set(LAYERS[at + 1 :]), path
-            assert "suites" not in used or layer in ("suites", "builtin"), path
 
 
 def test_what_runs_behind_the_wall_needs_only_the_standard_library():
-    for path in ROOT.glob("autograder/sandbox/inside/*.py"):
-        outside = {name for name in imports(path) if not name.startswith("autograder.sandbox.inside")}
+    package = ROOT / "autograder"
+    paths = {*package.glob("**/inside/*.py"), *package.glob("checks/suite/remote/*.py"), *package.glob("values/*.py")}
+    names = {".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__") for path in paths}
+    for path in paths:
+        outside = {name.partition(".")[0] for name in imports(path) if name not in names}
         # numpy is loaded only to rebuild an array, which cannot arise without it.
-        assert {name.partition(".")[0] for name in outside} <= {*sys.stdlib_module_names, "numpy"}, path
+        assert outside <= {*sys.stdlib_module_names, "numpy"}, path
+
+
+def test_the_tests_mirror_the_code():
+    folders = {path.parent.relative_to(ROOT / "tests").as_posix() for path in ROOT.glob("tests/**/test_*.py")}
+    assert {name for name in folders if not (ROOT / "autograder" / name).is_dir()} == {"bundled", "release"}
+
+
+def test_the_bundled_plugins_use_only_public_names():
+    for path in ROOT.glob("assignments/*/*.py"):
+        assert not [name for name in imports(path) if name.startswith("autograder.")], path
 
 
 def test_links_in_the_manual_lead_somewhere():

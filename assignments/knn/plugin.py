@@ -6,9 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder import Chart, Check, Context, Dataset, Observation, Probe, Verdict, hookimpl
-from autograder.checks.base import DataName
-from autograder.checks.data import Rows
+from autograder import Chart, Check, Context, DataName, Dataset, Observation, Probe, Rows, Verdict, hookimpl
 
 from . import generate
 

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder import Check, Context, Dataset, Observation, Probe, Verdict, hookimpl
-from autograder.checks.verdict import Part
+from autograder import Check, Context, Dataset, Observation, Part, Probe, Verdict, hookimpl
 
 from . import generate
 

@@ -1,1 +1,1 @@
-"""For those who write assignments: a first draft, the audit, and the schema of the spec."""
+"""For those who write assignments: a first draft, the audit, the schema of the spec, and handouts."""

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from ..assignment.assignment import Assignment
+from ..assignment.uses import exposed
+from ..assignment.variants import Variant
 from ..errors import GraderError
 from ..formats.files import Files
 from ..formats.text import count, number
-from ..grading.grader import Entry, Grader
+from ..grading.grader import Grader
 from ..grading.result import Result, TestResult
-from ..spec.assignment import Assignment
-from ..spec.uses import exposed
-from ..spec.variants import Variant
-from ..submission.match import Submission
+from ..submission.submission import Submission
 from .findings import Finding, Level, errors, explain, label, labels
 
 ROOM = 0.5  # the share of a limit that a right solution may use; students' code, and other machines, are slower
@@ -18,16 +18,15 @@ ROOM = 0.5  # the share of a limit that a right solution may use; students' code
 
 def audit(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
     """Raises UsageError for an invalid file in `mistakes/` or `solutions/`."""
-    mistakes, (reference, *others) = assignment.mistakes, right_solutions(assignment).items()
+    mistakes, others = assignment.mistakes, other_solutions(assignment).items()
     if leaks := exposed(assignment, assignment.starter | assignment.provided):
         yield Finding("FAIL", "secrets", "students are given what they should not see", leaks)
     if not assignment.reference:
         wanted = f"reference/{assignment.spec.files[0]}"
         yield Finding("FAIL", "reference", f"there is none, so nothing shows that the tests can pass. Write {wanted}")
         return
-    grader.reference(assignment).result()  # into the cache, so that it runs once
-    (result,) = grade_each(grader, [(assignment, *reference)])
-    yield from _right(assignment, result, grader)
+    result = grader.reference_result(assignment)
+    yield from _right(assignment, result)
     if errors(result) or any(test.failed for test in result.tests):
         yield Finding("note", "the rest", "not checked until the reference passes")
         return
@@ -35,7 +34,7 @@ def audit(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
     # Diagnosis needs these same runs. Started together they fill every core, and grading finds them in the cache.
     runs = [run for question in assignment.spec.questions for *_, run in grader.mistakes(assignment, question.id)]
     for other in grade_each(grader, [(assignment, *solution) for solution in others]):
-        yield from _right(assignment, other, grader)
+        yield from _right(assignment, other)
     for run in runs:
         run.result()
     yield _starter(assignment, grader)
@@ -52,10 +51,8 @@ def audit(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
         yield Finding("note", "tests", f"{len(idle)} of {len(assignment.items)} catch no known mistake", idle)
 
 
-def require_passing_reference(assignment: Assignment, grader: Grader) -> Result:
-    """For exports. Raises GraderError if the reference fails a test, or is needed and absent."""
-    grader.reference(assignment).result()
-    (result,) = grade_each(grader, [(assignment, "reference", assignment.reference)])
+def require_passing(assignment: Assignment, result: Result) -> Result:
+    """For exports. Raises GraderError if the reference's result fails a test, or one needs a reference and has none."""
     if problems := errors(result) + list(map(explain, failed_by_reference(assignment, result))):
         finding = Finding("FAIL", "reference", "it does not pass", problems)
         raise GraderError(f"{assignment.name} is not ready to export.\n{finding}")
@@ -68,47 +65,43 @@ def failed_by_reference(assignment: Assignment, result: Result) -> list[TestResu
     return [test for test in tests if test.failed and assignment.items[test.key].test.check.runs_reference]
 
 
-def right_solutions(assignment: Assignment) -> dict[str, Files]:
-    """By what findings call them, the reference first."""
-    found = {"reference": assignment.reference}
+def other_solutions(assignment: Assignment) -> dict[str, Files]:
+    """The right ones besides the reference, by what findings call them."""
+    found = {}
     for solution in assignment.solutions:
         for at, files in enumerate(solution.forms, 1):
             found[f"solution {solution.name}" + (f", form {at}" if at > 1 else "")] = files
     return found
 
 
-def grade_each(grader: Grader, work: Sequence[tuple[Assignment, str, Files]]) -> list[Result]:
+def grade_each(grader: Grader, solutions: Sequence[tuple[Assignment, str, Files]]) -> list[Result]:
     """Graded side by side, and returned in order."""
-    entries = [Entry(assignment, Submission(name, files)) for assignment, name, files in work]
-    results = {id(entry): result for entry, result in grader.grade_all(entries, spread=True)}
-    for entry in entries:
-        if entry.submission.files is entry.assignment.reference:  # a student is excused where the reference fails
-            tests = results[id(entry)].tests
-            tests[:] = [t.reference if t.reference and t.reference.failed and not t.failed else t for t in tests]
-    return [results[id(entry)] for entry in entries]
+    pairs = [(assignment, Submission(name, files)) for assignment, name, files in solutions]
+    results = {id(submission): result for submission, result in grader.grade_all(pairs, spread=True)}
+    return [results[id(submission)] for _, submission in pairs]
 
 
-def _right(assignment: Assignment, result: Result, grader: Grader) -> Iterator[Finding]:
+def _right(assignment: Assignment, result: Result) -> Iterator[Finding]:
     name, failed = result.student, [test for test in result.tests if test.failed]
     if failed or result.errors:
         summary = f"fails {count(len(failed), 'test')}" if failed else "the grader cannot score it"
         yield Finding("FAIL", name, summary, [*map(explain, failed), *errors(result)])
         return
 
-    yield _room(assignment, result, grader)
+    yield _room(assignment, result)
     if unsettled := [test for test in result.tests if test.verdict.outcome == "unsettled"]:
         yield Finding("note", name, f"nothing is settled by {labels(unsettled)}")
     if result.flags:
         yield Finding("warn", name, "is flagged for staff", result.flags)
 
 
-def _room(assignment: Assignment, result: Result, grader: Grader) -> Finding:
+def _room(assignment: Assignment, result: Result) -> Finding:
     passed, uses = [test for test in result.tests if test.passed], []
     limits = {test.key: assignment.items[test.key].test.limits for test in passed}
     for test in passed:
         uses.append(((test.cpu or 0) / limits[test.key].time, f"{label(test)}: {test.cpu or 0:.2f} s", "time"))
-    for key, seen in grader.runner.start(assignment, result.files, limits).result().items():  # from the cache
-        uses.append((seen.memory / limits[key].memory, f"{key}: {seen.memory} MiB", "memory"))
+    for key, memory in {test.key: test.memory for test in passed}.items():
+        uses.append((memory / limits[key].memory, f"{key}: {memory} MiB", "memory"))
     if tight := [f"{use}, which is {share:.0%} of its {limit} limit" for share, use, limit in uses if share > ROOM]:
         level: Level = "FAIL" if result.confined else "warn"  # without the wall, only the clock can be read
         return Finding(level, result.student, "passes, but with too little room: allow twice what it needs", tight)

@@ -4,8 +4,8 @@ import json
 import re
 from pathlib import Path
 
+from ..assignment import host
 from ..errors import UsageError
-from ..spec import host
 from .schema import schema_text
 
 _SPEC = """\

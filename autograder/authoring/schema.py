@@ -11,9 +11,9 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Struct
 
+from ..assignment.host import Registry
+from ..assignment.spec import Spec
 from ..formats.typed_yaml import meta_of
-from ..spec.host import Registry
-from ..spec.model import Spec
 
 Schema = dict[str, Any]
 

@@ -4,12 +4,12 @@ import statistics
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ..assignment.assignment import Assignment
 from ..checks.verdict import Measure
 from ..formats.text import count, number
 from ..grading.grader import Grader
 from ..grading.result import Result
-from ..spec.assignment import Assignment
-from .audit import grade_each, right_solutions
+from .audit import grade_each, other_solutions
 from .findings import Finding, errors, explain, label
 
 MARGIN = 3  # standard deviations between a metric's mean and its threshold: a normal draw crosses once in 740
@@ -18,13 +18,13 @@ ENOUGH = 5  # fewer seeds say too little about a standard deviation
 
 def spread(assignment: Assignment, grader: Grader, seeds: int) -> Iterator[Finding]:
     """Seeds 1 to `seeds`, so that `--seed` can repeat any failure."""
-    solutions = right_solutions(assignment)
+    solutions = other_solutions(assignment)
     measures = defaultdict[tuple[str, str], dict[str, list[Measure]]](dict)
     failures = defaultdict[str, dict[int, str]](dict)
     for seed in range(1, seeds + 1):
         drawn = Assignment(assignment.folder, seed)
-        grader.reference(drawn).result()
-        for result in grade_each(grader, [(drawn, *solution) for solution in solutions.items()]):
+        others = grade_each(grader, [(drawn, *solution) for solution in solutions.items()])
+        for result in (grader.reference_result(drawn), *others):
             if problems := _problems(result):
                 failures[result.student][seed] = problems[0]
             for test in result.tests:

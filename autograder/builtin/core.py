@@ -1,17 +1,25 @@
-"""The bundled assignments, the basic kinds of check, the metrics and the reports."""
+"""The bundled assignments, Python, the kinds of check, the metrics and the reports."""
 
 from pathlib import Path
 
+from ..assignment.hooks import Reporter, hookimpl
+from ..assignment.host import assignments_in, bundled
 from ..checks.base import Check
 from ..checks.cases import Cases
 from ..checks.example import Example
-from ..checks.metrics import METRICS, Metric
-from ..checks.model import Model
-from ..checks.rubric import Rubric
+from ..checks.metric import Metric
+from ..checks.program import Program
+from ..checks.suite.check import Suite
 from ..checks.written import Written
-from ..reports.output import REPORTERS
-from ..spec.hooks import Reporter, hookimpl
-from ..spec.host import assignments_in, bundled
+from ..languages.base import Language
+from ..languages.python.language import Python
+from ..ml.competition import Competition
+from ..ml.curve import RubricWithCurve
+from ..ml.metrics import METRICS
+from ..ml.model import Model
+from ..ml.probe import Probe
+from ..platforms.gradescope.results import results_json
+from ..reports.pages import staff_page, student_page
 
 
 @hookimpl
@@ -21,13 +29,12 @@ def autograder_assignments() -> list[Path]:
 
 @hookimpl
 def autograder_checks() -> list[type[Check]]:
-    return [
-        Example,
-        Cases,
-        Model,
-        Written,
-        Rubric,
-    ]
+    return [Example, Cases, Program, Suite, Written, RubricWithCurve, Model, Competition, Probe]
+
+
+@hookimpl
+def autograder_languages() -> list[type[Language]]:
+    return [Python]
 
 
 @hookimpl
@@ -37,4 +44,4 @@ def autograder_metrics() -> dict[str, Metric]:
 
 @hookimpl
 def autograder_reporters() -> dict[str, Reporter]:
-    return REPORTERS
+    return {"report.html": student_page, "staff.html": staff_page, "results.json": results_json}

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta, Struct
 
-from ..sandbox.student import Student
+from ..languages.student import Student
 from .context import Context
 from .verdict import Observation, Part, Verdict
 
@@ -20,6 +20,7 @@ class Check(Struct, kw_only=True, forbid_unknown_fields=True):
     scoring_fields: ClassVar[tuple[str, ...]] = ()  # only `score` reads these, so a change reruns nothing
     held_out: ClassVar[bool] = False  # whether its inputs are secret even in a visible test
     runs_code: ClassVar[bool] = True
+    imports_ahead: ClassVar[bool] = True  # False if it needs a process in which no student code has run
     runs_reference: ClassVar[bool] = True
     needs_reference: ClassVar[bool] = False  # whether it cannot score without the reference's observation
 
@@ -37,8 +38,8 @@ class Check(Struct, kw_only=True, forbid_unknown_fields=True):
         """Override this, not `score`, to say more about a run that was cut short."""
         return Verdict.of(seen.failure) if seen.failure else self.score(seen.value, reference, context)
 
-    def inputs_of_run(self) -> Iterator[object]:
-        """The options that decide what `run` does."""
+    def inputs_of_run(self, context: Context) -> Iterator[object]:
+        """What decides what `run` does, besides the submission and the assignment's data."""
         return (getattr(self, name) for name in self.__struct_fields__ if name not in self.scoring_fields)
 
 

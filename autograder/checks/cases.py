@@ -6,15 +6,17 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from ..errors import GraderError
-from ..sandbox.inside.values import Handle
-from ..sandbox.student import Student, split
+from ..languages.python.source import split
+from ..languages.student import Student
+from ..values.base import Opaque
+from ..values.compare import difference, same
+from ..values.text import show
 from .base import Check, require_python
-from .compare import difference, same, show
 from .context import Context
 from .data import GeneratorName
 from .verdict import Observation, Verdict
 
-_NOT_SCALAR = {Handle, list, tuple, set, frozenset, dict}
+_NOT_SCALAR = {Opaque, list, tuple, set, frozenset, dict}
 
 
 class Case(NamedTuple):
@@ -109,8 +111,8 @@ def _fault(results: list[Any]) -> str:
     level = results
     while level := [item for item in level if type(item) in _NOT_SCALAR]:
         for item in level:
-            if isinstance(item, Handle) and " at 0x" in item.text:
+            if isinstance(item, Opaque) and " at 0x" in item.text:
                 return f"the reference gives {show(item)}, which cannot be compared. Use plain values, as list() gives."
-        holders = (item.items() if isinstance(item, dict) else item for item in level if not isinstance(item, Handle))
+        holders = (item.items() if isinstance(item, dict) else item for item in level if not isinstance(item, Opaque))
         level = list(chain.from_iterable(holders))
     return ""

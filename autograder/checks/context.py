@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from ..errors import GraderError
-from ..formats.files import digest
-from ..sandbox.inside import values
+from ..formats.files import Files, digest
+from ..values import codec
 from .data import Dataset, DataSpec, load_dataset
-from .metrics import Metric
+from .metric import Metric
 from .verdict import Visibility
 
 T = TypeVar("T")
@@ -56,7 +56,7 @@ class Materials:
         name = f"data-{digest([purpose])[:24]}.json"
         if name not in self.generated:
             if (frozen := self.folder / FROZEN / name).exists():
-                made = values.loads(frozen.read_bytes())
+                made = codec.loads(frozen.read_bytes())
             else:
                 made = make(self.random(purpose))
             self.generated[name] = list(made) if isinstance(made, Iterator) else made
@@ -69,6 +69,19 @@ class Materials:
         return self.once(("dataset", name), lambda: load_dataset(name, self.datasets[name], self))
 
 
+class CourseFiles(Protocol):
+    """The assignment's files that a check may need whole."""
+
+    @property
+    def reference(self) -> Files: ...
+
+    @property
+    def provided(self) -> Files: ...
+
+    def around(self, name: str) -> tuple[Files, str]:
+        """The files among which one that the spec names lies, less any solution; and its name among them."""
+
+
 class Context(NamedTuple):
     """The assignment's materials, and the test that a check is part of."""
 
@@ -77,3 +90,4 @@ class Context(NamedTuple):
     visibility: Visibility
     tolerance: float
     points: Fraction
+    files: CourseFiles

@@ -6,10 +6,13 @@ import re
 import textwrap
 from typing import Any, NamedTuple
 
-from ..sandbox.failure import StudentError
-from ..sandbox.student import Student, compiled, split
+from ..languages.failure import StudentError
+from ..languages.python.inside import interpreter
+from ..languages.python.source import compiled, split
+from ..languages.student import Student
+from ..values.compare import difference
+from ..values.text import show
 from .base import Check, require_python
-from .compare import difference, show
 from .context import Context
 from .verdict import Observation, Verdict
 
@@ -90,7 +93,9 @@ class Example(Check, kw_only=True):
         for step in steps(self.transcript):
             try:
                 if step.expected:
-                    seen.append(student.request("interact", *compiled(step.source), step.literal is _NOT_A_LITERAL))
+                    seen.append(
+                        student.call(interpreter.interact, *compiled(step.source), step.literal is _NOT_A_LITERAL)
+                    )
                 else:
                     seen.append([student.run(step.source), "", ""])
             except StudentError as error:

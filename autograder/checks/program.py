@@ -8,70 +8,16 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from ..errors import GraderError
-from ..sandbox.failure import StudentError
-from ..sandbox.inside.values import cut
-from ..sandbox.student import Student
+from ..languages.base import Invocation
+from ..languages.student import Student
+from ..values.compare import difference
+from ..values.text import cut
 from .base import Check
-from .compare import difference
 from .context import Context
 from .verdict import Observation, Verdict
 
 MAX_BYTES = 1 << 20
 _SHORT, _WINDOW, _DIFF_LINES = 8, 200, 30  # lines: shown whole; searched for a diff; shown of a diff
-
-# The streams are real files on descriptors 0 and 1, so `open(0)`, `sys.stdin.buffer` and subprocesses work.
-_RUNNER = """
-import atexit, builtins, io, os, sys, tempfile, types
-
-def run_program(file, arguments, given, prompts, most):
-    source, sink = tempfile.TemporaryFile(buffering=0), tempfile.TemporaryFile(buffering=0)
-    source.write(given)
-    source.seek(0)
-    os.dup2(source.fileno(), 0)
-    os.dup2(sink.fileno(), 1)
-
-    def printed():
-        sink.seek(0)
-        return sink.read(most + 1)
-
-    class Capped(io.FileIO):
-        def write(self, data):
-            if self.tell() > most:  # answer now: an exception could be caught by the loop that is printing
-                sys.__stdout__ = sys.__stderr__
-                child.channel.send(values.dumps(["value", [printed(), 0]]))
-                os._exit(0)
-            return super().write(data)
-
-    sys.stdin = sys.__stdin__ = open(0, encoding="utf-8", closefd=False)
-    out = io.TextIOWrapper(io.BufferedWriter(Capped(1, "w", closefd=False)), "utf-8", "surrogateescape")
-    sys.stdout = sys.__stdout__ = out
-    if not prompts:
-        builtins.input = lambda prompt="", /, ask=input: ask()
-    child.ACTIONS["printed"] = printed
-
-    main = sys.modules["__main__"] = types.ModuleType("__main__")
-    main.__file__, sys.argv = os.path.join(child.home, file), [file, *arguments]
-    sys.path[0], status = os.path.dirname(main.__file__), 0
-    with open(main.__file__, "rb") as text:
-        code = compile(text.read(), main.__file__, "exec")
-    try:
-        exec(code, vars(main))
-    except SystemExit as ending:
-        status = ending.code or 0
-        if not isinstance(status, int):
-            print(status, file=sys.stderr)
-            status = 1
-    if "threading" in sys.modules:  # from here on, what the interpreter does as it ends
-        sys.modules["threading"]._shutdown()
-    atexit._run_exitfuncs()
-    for stream in (sys.stdout, out):
-        if hasattr(stream, "flush") and not getattr(stream, "closed", False):
-            stream.flush()
-    vars(main).clear()
-    return [printed(), int(status) & 255]
-
-child.ACTIONS["program"] = run_program
-"""
 
 
 class Program(Check, kw_only=True):
@@ -80,6 +26,7 @@ class Program(Check, kw_only=True):
     key = "program"
     shorthand = "stdout"
     scoring_fields = ("stdout", "compare", "status")
+    imports_ahead = False
 
     stdin: Annotated[str, Meta(description="What is typed")] = ""
     stdout: Annotated[str, Meta(description="What it should print")]
@@ -96,17 +43,10 @@ class Program(Check, kw_only=True):
             raise ValueError(f"`stdout` is longer than {MAX_BYTES >> 11} KiB")
 
     def run(self, student: Student, context: Context) -> Any:
-        if not student.modules:
-            raise GraderError("a `program` test needs a Python file among the spec's `files`")
-        student.start(modules=[])
-        student.install(_RUNNER)
+        if not student.code.names:
+            raise GraderError("a `program` test needs a file of a known language among the spec's `files`")
         typed = self.stdin if self.stdin.endswith("\n") or not self.stdin else f"{self.stdin}\n"
-        try:
-            return student.request("program", student.modules[0], self.args, typed.encode(), self.prompts, MAX_BYTES)
-        except StudentError as error:
-            if error.failure.raised and "SyntaxError" not in error.failure.raised:
-                student.keep([student.request("printed"), None])
-            raise
+        return student.run_program(Invocation(self.args, typed.encode(), self.prompts, MAX_BYTES))
 
     def judge(self, seen: Observation, reference: Any, context: Context) -> Verdict:
         given = cut((f"Arguments: {self.args}\n" if self.args else "") + self.stdin, 3000).rstrip("\n")

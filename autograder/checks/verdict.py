@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from ..sandbox.failure import Failure, Kind
+from ..languages.failure import Failure, Kind
 
 Visibility = Literal["visible", "hidden", "after_due_date", "after_published"]
 Outcome = Literal["passed", "awaiting", "unsettled", "error"] | Kind
@@ -85,10 +85,11 @@ class Verdict(Struct):
     written: str | None = None  # a written answer, for staff to collect
     attachments: str = ""  # a pattern for the submitted files that staff need in order to mark this
     wrong: dict[int, str] = {}  # each wrong answer by its position, to be matched with known mistakes
+    unusable: str = ""  # as in a Failure. Reports then give the message once, at the top
 
     @classmethod
     def of(cls, failure: Failure, given: str = "") -> "Verdict":
-        return cls(failure.kind, failure.message, given=given, detail=failure.detail)
+        return cls(failure.kind, failure.message, given=given, detail=failure.detail, unusable=failure.unusable)
 
 
 class Part(Struct, kw_only=True):

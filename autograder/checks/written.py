@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from ..sandbox.failure import StudentError
-from ..sandbox.inside.values import cut
-from ..sandbox.student import Student
+from ..languages.failure import StudentError
+from ..languages.student import Student
+from ..values.compare import plain
+from ..values.text import cut, show
 from .base import Check
-from .compare import plain, show
 from .context import Context
 from .verdict import Verdict
 

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import click
 
-from ..authoring.audit import require_passing_reference
+from ..assignment.assignment import Assignment
+from ..authoring.audit import require_passing
+from ..course.workspace import Workspace
 from ..errors import UsageError
-from ..exports.snapshot import Snapshot, snapshot
 from ..grading.freeze import freeze
 from ..grading.grader import Grader
-from ..spec.assignment import Assignment
-from .common import F, Workspace, confine_if_possible, jobs_option, seed_option
+from ..platforms.snapshot import Snapshot, snapshot
+from .common import F, confine_if_possible, jobs_option, seed_option
 
 zip_option = click.option(
     "-o",
@@ -51,5 +52,5 @@ def zip_path(output: Path | None, assignment: Assignment, platform: str) -> Path
 def take_snapshot(workspace: Workspace, assignment: Assignment, jobs: int | None, mistakes: bool) -> Snapshot:
     """Raises GraderError if the reference fails."""
     with Grader(jobs=jobs, confined=confine_if_possible(assignment.folder), secrets=workspace.secrets) as grader:
-        reference = require_passing_reference(assignment, grader)
+        reference = require_passing(assignment, grader.reference_result(assignment))
         return snapshot(assignment, reference, freeze(assignment, grader, assignment.items, mistakes))

@@ -6,14 +6,15 @@ from pathlib import Path
 
 import click
 
-from ..authoring.audit import require_passing_reference
+from ..authoring.audit import require_passing
 from ..errors import GraderError, UsageError
-from ..exports.gradescope.run import Source, results
 from ..formats.files import write_atomic
 from ..grading.grader import Grader
-from ..reports.gradescope import results_json
+from ..platforms.gradescope.results import results_json
+from ..platforms.gradescope.run import Bundle, results
 from ..reports.pages import terminal
 from ..reports.view import Report
+from ..submission.submission import Submission
 from .common import confine_if_possible
 
 
@@ -27,9 +28,9 @@ def main() -> None:
 @click.argument("timeout", type=float)
 def run(started: float, timeout: float) -> None:
     """Grade ../submission within TIMEOUT seconds of STARTED, which is in seconds since the epoch."""
-    source = Source(Path.cwd())
-    data, report = results(source, deadline=started + timeout - min(30, timeout / 3))
-    write_atomic(source.folder.parent / "results" / "results.json", json.dumps(data, indent=2, allow_nan=False))
+    bundle = Bundle(Path.cwd())
+    data, report = results(bundle, deadline=started + timeout - min(30, timeout / 3))
+    write_atomic(bundle.folder.parent / "results" / "results.json", json.dumps(data, indent=2, allow_nan=False))
     if report:  # staff alone see what is printed
         click.echo(terminal(report, colour=False))
 
@@ -38,9 +39,11 @@ def run(started: float, timeout: float) -> None:
 def rehearse() -> None:
     """Fail unless the reference solution passes here as it did where it was exported."""
     try:
-        source = Source(Path.cwd())
-        with Grader(confined=confine_if_possible(source.folder), secrets=[source.folder]) as grader:
-            results_json(Report(require_passing_reference(source.load(), grader), source.course))
+        bundle = Bundle(Path.cwd())
+        with Grader(confined=confine_if_possible(bundle.folder), secrets=[bundle.folder]) as grader:
+            assignment = bundle.load()  # its reference is graded as a student, against the frozen answers
+            result = grader.grade(assignment, Submission("reference", assignment.reference))
+            results_json(Report(require_passing(assignment, result), bundle.course))
     except (GraderError, UsageError) as error:
         sys.exit(str(error))
 

@@ -2,12 +2,13 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ..errors import UsageError
 
 Files = dict[str, bytes]  # contents by relative path, with `/` between folders
+OUTPUT_MARK = ".autograder"  # a folder with this file in it holds results: no part of a submission or an assignment
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -23,14 +24,22 @@ def read_text(path: Path, limit: int) -> str:
         raise UsageError(f"{path}: {error.strerror}") from None
 
 
-def read_folder(folder: Path) -> Files:
-    """Every file under one of the course's own folders, less caches and hidden files."""
-    files = {}
+def walk(folder: Path, unless: str = "") -> Iterator[str]:
+    """The files under one of the course's own folders, less caches, hidden files, and folders that hold `unless`."""
     for parent, folders, names in os.walk(folder, followlinks=True):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__pycache__")))
-        for path in sorted(Path(parent, name) for name in names if not name.startswith(".")):
-            files[path.relative_to(folder).as_posix()] = path.read_bytes()
-    return files
+        wanted = (name for name in folders if not name.startswith((".", "__pycache__")))
+        folders[:] = sorted(name for name in wanted if not unless or not Path(parent, name, unless).exists())
+        for name in sorted(names):
+            if not name.startswith("."):
+                yield Path(parent, name).relative_to(folder).as_posix()
+
+
+def read_folder(folder: Path) -> Files:
+    return {name: (folder / name).read_bytes() for name in walk(folder)}
+
+
+def under(folder: str, files: Files) -> Files:
+    return {f"{folder}/{name}": data for name, data in files.items()}
 
 
 def write_folder(folder: Path | str, files: Mapping[str, bytes]) -> None:

@@ -4,7 +4,9 @@ import functools
 import re
 from typing import NamedTuple
 
-from ..spec.variants import Variant
+from msgspec.structs import replace
+
+from ..assignment.variants import Variant
 from .result import TestResult
 
 _NUMBER = re.compile(r"\b(True|False|\d+(\.\d+)?(e[-+]\d+)?)\b", re.A)
@@ -37,6 +39,10 @@ class _Match(NamedTuple):
     tests: set[str]  # the numbers of the tests that it fails
     alike: list[int]  # for each of those that the student fails in the same way, how many answers they share
 
+    @property
+    def weight(self) -> tuple[int, int]:
+        return len(self.alike), sum(self.alike)
+
 
 def _match(own: dict[str, TestResult], suspect: Suspect) -> _Match | None:
     theirs = {test.number: test for test in suspect.tests if test.failed}
@@ -49,15 +55,20 @@ def _match(own: dict[str, TestResult], suspect: Suspect) -> _Match | None:
     return None
 
 
-def diagnose(tests: list[TestResult], suspects: list[Suspect]) -> None:
-    """Give one question's failed tests the hint of the mistake that explains each best, if one clearly does."""
-    own = {test.number: test for test in tests if test.failed}
+def diagnose(tests: list[TestResult], question: str, suspects: list[Suspect]) -> list[TestResult]:
+    """The tests, where each that failed in the question has the hint of the mistake that clearly explains it."""
+    own = {test.number: test for test in tests if test.failed and test.question == question}
     matches = [match for suspect in suspects if (match := _match(own, suspect))]
     if {number for match in matches for number in match.tests} != own.keys():
         matches = [match for match in matches if max(match.alike) >= _TELLING]
-    for number, test in own.items():
-        here = [((len(match.alike), sum(match.alike)), match.mistake) for match in matches if number in match.tests]
-        best = {mistake.name: mistake for weight, mistake in here if weight == max(weight for weight, _ in here)}
-        if len(best) == 1:
-            (mistake,) = best.values()
-            test.mistake, test.hint = mistake.name, mistake.hint or test.hint
+    return [_explained(test, matches) if own.get(test.number) is test else test for test in tests]
+
+
+def _explained(test: TestResult, matches: list[_Match]) -> TestResult:
+    here = [match for match in matches if test.number in match.tests]
+    most = max((match.weight for match in here), default=None)
+    best = {match.mistake.name: match.mistake for match in here if match.weight == most}
+    if len(best) != 1:
+        return test
+    (mistake,) = best.values()
+    return replace(test, mistake=mistake.name, hint=mistake.hint or test.hint)

@@ -4,14 +4,14 @@ import json
 from collections.abc import Collection
 from pathlib import Path
 
+from ..assignment.assignment import Assignment
 from ..checks.context import FROZEN
 from ..errors import UsageError
 from ..formats.files import Files
-from ..sandbox.inside import values
-from ..spec.assignment import Assignment
+from ..values import codec
+from ..values.base import BadValue
 from .grader import Grader
-from .runner import frozen_path
-from .task import encode
+from .observations import encode, frozen_path
 
 
 def freeze(assignment: Assignment, grader: Grader, tests: Collection[str], mistakes: bool = False) -> Files:
@@ -19,11 +19,11 @@ def freeze(assignment: Assignment, grader: Grader, tests: Collection[str], mista
 
     Give it an `Assignment` that nothing else has used: all that it has ever generated is frozen.
     """
-    runs = {"reference": [grader.reference(assignment)]}
+    runs = {"reference": dict(grader.reference(assignment).seen)}
     for question in assignment.spec.questions if mistakes else ():
-        for role, _, run in grader.mistakes(assignment, question.id):
-            runs.setdefault(role, []).append(run)
-    assignment.with_provided({})
+        for role, _, run in list(grader.mistakes(assignment, question.id)):
+            runs.setdefault(role, {}).update(run.result())
+    _ = assignment.provided
     for key in tests:
         assignment.items[key].test.check.prepare(assignment.items[key].context)
     names = {
@@ -35,9 +35,8 @@ def freeze(assignment: Assignment, grader: Grader, tests: Collection[str], mista
         **{f"{FROZEN}/{name}": _encoded(made) for name, made in assignment.materials.generated.items()},
         **{
             frozen_path(Path(), role, key).as_posix(): encode(seen)
-            for role, group in runs.items()
-            for run in group
-            for key, seen in run.result().items()
+            for role, observations in runs.items()
+            for key, seen in observations.items()
             if key in tests
         },
     }
@@ -45,6 +44,6 @@ def freeze(assignment: Assignment, grader: Grader, tests: Collection[str], mista
 
 def _encoded(made: object) -> bytes:
     try:
-        return values.dumps(made)
-    except values.BadValue as error:
+        return codec.dumps(made)
+    except BadValue as error:
         raise UsageError(f"A generator's data cannot be exported: {error}. Keep data of that size in a file.") from None

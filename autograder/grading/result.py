@@ -1,4 +1,4 @@
-"""A graded submission, as reporters see it. Points are exact until they are written."""
+"""A graded submission, as reporters see it. No stage changes one. Points are exact until they are written."""
 
 from collections.abc import Iterable
 from fractions import Fraction
@@ -7,11 +7,15 @@ from typing import Any
 from msgspec import Struct
 
 from ..checks.verdict import Verdict, Visibility
-from ..formats.files import Files
-from ..spec.late import Lateness
+from ..formats.files import Files, digest
 
 
-class TestResult(Struct, kw_only=True):
+def fingerprint(seed: int) -> str:
+    """Tells two seeds apart, and gives neither away."""
+    return digest(["fingerprint", str(seed)])[:16]
+
+
+class TestResult(Struct, kw_only=True, frozen=True):
     __test__ = False
 
     key: str  # of the test in the spec, which the parts of a suite share
@@ -25,6 +29,7 @@ class TestResult(Struct, kw_only=True):
     verdict: Verdict
     output: str = ""
     cpu: float | None = None
+    memory: int = 0  # MiB at the peak; 0 where unknown
     reference: "TestResult | None" = None
     hint: str = ""
     mistake: str = ""  # the known mistake that it matches
@@ -57,14 +62,14 @@ def worth(tests: Iterable[TestResult]) -> Fraction:
     return _sum(test.points for test in tests)
 
 
-class Adjustment(Struct):
+class Adjustment(Struct, frozen=True):
     """Points added or taken off as a whole: for lateness, or after a regrade request."""
 
     points: Fraction
     reason: str
 
 
-class Result(Struct, kw_only=True):
+class Result(Struct, kw_only=True, frozen=True):
     student: str
     assignment: str
     title: str
@@ -84,16 +89,9 @@ class Result(Struct, kw_only=True):
     lasting: bool = True  # False if something happened that might not happen again
     extra: dict[str, Any] = {}  # goes into `extra_data`
 
-    def charge(self, late: Lateness) -> None:
-        """Take off what lateness costs. Where it costs nothing, the student is still told of it."""
-        if late.penalty:
-            self.adjustments.append(Adjustment(-late.penalty, late.reason))
-        elif late.reason:
-            self.notes.append(late.reason)
-
     @property
     def score(self) -> Fraction:
-        """The points so far. It is a grade only if the result is `complete`."""
+        """The points so far. It is a grade only if there are no `errors` and nothing is `awaiting`."""
         score = _sum([earned(self.tests), *(change.points for change in self.adjustments)])
         return score if score.numerator > 0 else Fraction()
 
@@ -110,10 +108,6 @@ class Result(Struct, kw_only=True):
     def errors(self) -> list[str]:
         found = [self.error, *(test.verdict.detail for test in self.tests if test.verdict.outcome == "error")]
         return list(dict.fromkeys(filter(None, found)))
-
-    @property
-    def complete(self) -> bool:
-        return not self.errors and not self.awaiting
 
     @property
     def flags(self) -> list[str]:

@@ -2,19 +2,16 @@
 
 from collections.abc import Iterable
 from concurrent.futures import Executor, Future
-from pathlib import Path
 
+from ..assignment.assignment import Assignment
 from ..checks.context import FROZEN
 from ..checks.verdict import Observation
 from ..errors import WallError, describe
-from ..formats.files import Files, digest, digest_files
-from ..spec.assignment import Assignment
-from .cache import Cache, run_digests
-from .task import Task, decode, perform
-
-
-def frozen_path(folder: Path, role: str, test: str) -> Path:
-    return folder / FROZEN / f"seen-{digest([role, test])[:24]}.json"
+from ..formats.files import Files, digest_files
+from .cache import Cache
+from .digests import run_digests
+from .observations import decode, frozen_path
+from .task import Deadline, Task, groups, perform
 
 
 class Run:
@@ -23,7 +20,7 @@ class Run:
     def __init__(self, cache: Cache, keys: dict[str, str]) -> None:
         self.cache, self.keys = cache, keys
         self.seen: dict[str, Observation] = {}
-        self.waiting: dict[Future[list[bytes]], list[str]] = {}
+        self.waiting: dict[Future[dict[str, bytes]], list[str]] = {}
         self.ran = 0  # tests that were not stored
 
     def result(self) -> dict[str, Observation]:
@@ -31,11 +28,12 @@ class Run:
             future = next(iter(self.waiting))
             tests = self.waiting.pop(future)
             try:
-                encoded = dict(zip(tests, future.result(), strict=True))
+                encoded = future.result()
             except WallError:
                 raise
             except Exception as error:
-                self.seen |= dict.fromkeys(tests, Observation(error=f"A worker failed. {describe(error)}"))
+                lost = Observation(error=f"A worker failed. {describe(error)}", lasting=False)
+                self.seen |= dict.fromkeys(tests, lost)
                 continue
             self.seen |= {test: decode(data) for test, data in encoded.items()}
             self.cache.put([(self.keys[test], encoded[test]) for test in tests if self.seen[test].lasting])
@@ -43,16 +41,9 @@ class Run:
 
 
 class Runner:
-    def __init__(
-        self,
-        executor: Executor,
-        cache: Cache,
-        confined: bool,
-        secrets: tuple[str, ...],
-        deadline: float | None,
-    ) -> None:
+    def __init__(self, executor: Executor, cache: Cache, confined: bool, secrets: tuple[str, ...]) -> None:
         self.executor, self.cache = executor, cache
-        self.confined, self.secrets, self.deadline = confined, secrets, deadline
+        self.confined, self.secrets = confined, secrets
         self._digests: dict[Assignment, dict[str, str]] = {}
 
     def digests(self, assignment: Assignment) -> dict[str, str]:
@@ -66,11 +57,12 @@ class Runner:
         files: Files,
         tests: Iterable[str],
         *,
-        spread: bool = True,
+        workers: int = 1,
         role: str = "",
         fresh: bool = False,
+        deadline: Deadline | None = None,
     ) -> Run:
-        """`spread` gives each test to the next free worker. `role` names one of the course's own solutions."""
+        """Share the tests among so many `workers`. `role` names one of the course's own solutions."""
         digests, content = self.digests(assignment), digest_files(files)
         run = Run(self.cache, {test: digests[test][:32] + content[:32] for test in tests})
         frozen = role and (assignment.folder / FROZEN).is_dir()
@@ -83,9 +75,16 @@ class Runner:
             elif files:
                 missing.append(test)
         run.ran = len(missing)
-        if spread and not self.deadline:  # the slowest first, so that the workers finish together
-            missing.sort(key=lambda test: -assignment.items[test].test.limits.time)
-        for batch in [[test] for test in missing] if spread else [missing] if missing else []:
-            task = Task(assignment.folder, assignment.seed, files, batch, self.confined, self.secrets, self.deadline)
+        for batch in _batches(assignment, missing, workers):
+            task = Task(assignment.folder, assignment.seed, files, batch, self.confined, self.secrets, deadline)
             run.waiting[self.executor.submit(perform, task)] = batch
         return run
+
+
+def _batches(assignment: Assignment, tests: list[str], workers: int) -> list[list[str]]:
+    """Each worker that takes part in a group prepares it. The slowest go first, so that all finish together."""
+    if workers == 1:
+        return [tests] if tests else []
+    slowest_first = sorted(tests, key=lambda test: -assignment.items[test].test.limits.time)
+    shares = (group[start::workers] for group in groups(assignment, slowest_first) for start in range(workers))
+    return [share for share in shares if share]

@@ -2,10 +2,14 @@
 
 from fractions import Fraction
 
+from msgspec.structs import replace
+
+from ..assignment.assignment import Item
 from ..checks.verdict import OPEN, Observation, Part, Verdict, clamp
 from ..errors import GraderError, describe
-from ..spec.assignment import Item
 from .result import TestResult
+
+_BLAMELESS = ("passed", "missing", "not run", *OPEN)  # the outcomes that are no fault of the code's
 
 
 def grader_error(reason: str) -> Verdict:
@@ -16,49 +20,55 @@ def score(
     item: Item, seen: Observation, reference: Observation | None, theirs: list[TestResult] | None = None
 ) -> list[TestResult]:
     """One test's results. `theirs` are the reference's own, to set beside them."""
-    test, check = item.test, item.test.check
     try:
         judged = _judge(item, seen, reference)
     except (Exception, SystemExit) as error:
         judged = grader_error(describe(error))
-    whole = isinstance(judged, Verdict)
-    parts = (
-        [Part(name=test.name, verdict=judged, output=seen.output, cpu=seen.cpu)]
-        if isinstance(judged, Verdict)
-        else judged
-    )
-    weights = sum(part.weight for part in parts)
+    if isinstance(judged, Verdict):
+        whole = Part(name=item.test.name, verdict=judged, number=item.number, output=seen.output, cpu=seen.cpu)
+        parts = [(whole, item.context.points)]
+    else:
+        parts = _with_points(item, judged)
     by_name = {result.name: result for result in theirs or ()}
-    results = []
+    return [_result(item, part, points, len(parts), by_name.get(part.name), seen.memory) for part, points in parts]
+
+
+def _with_points(item: Item, parts: list[Part]) -> list[tuple[Part, Fraction]]:
+    weights, found = sum(part.weight for part in parts), []
     for position, part in enumerate(parts, 1):
-        points = item.context.points
-        if not whole:
-            share = part.weight / weights if weights else Fraction(1, len(parts))
-            points = part.points if test.points is None and part.points is not None else points * share
-        other, visibility = by_name.get(part.name), part.visibility or test.visibility
-        verdict = _excused(part.verdict, other)
-        result = TestResult(
-            key=item.key,
-            question=item.question.id,
-            number=part.number or (item.number if whole else f"{item.number}.{position}"),
-            name=part.name,
-            points=points,
-            earned=None if verdict.outcome in OPEN else points * _credit(verdict),
-            visibility=visibility,
-            held_out=check.held_out or visibility != "visible",
-            verdict=verdict,
-            output=part.output,
-            cpu=part.cpu if check.runs_code else None,
-            reference=other,
-        )
-        if result.failed and verdict.outcome not in ("missing", "not run"):
-            result.hint = test.hint
-            if test.flag:
-                verdict.flags = [*verdict.flags, verdict.message]
-            if test.deduct and result.earned is not None:
-                result.earned -= test.deduct / len(parts)
-        results.append(result)
-    return results
+        share = part.weight / weights if weights else Fraction(1, len(parts))
+        points = item.context.points * share
+        if item.test.points is None and part.points is not None:
+            points = part.points
+        found.append((replace(part, number=part.number or f"{item.number}.{position}"), points))
+    return found
+
+
+def _result(item: Item, part: Part, points: Fraction, parts: int, theirs: TestResult | None, memory: int) -> TestResult:
+    test, verdict = item.test, _excused(part.verdict, theirs)
+    earned = None if verdict.outcome in OPEN else points * _credit(verdict)
+    at_fault = verdict.outcome not in _BLAMELESS
+    if at_fault and test.flag:
+        verdict = replace(verdict, flags=[*verdict.flags, verdict.message])
+    if at_fault and test.deduct and earned is not None:
+        earned -= test.deduct / parts
+    visibility = part.visibility or test.visibility
+    return TestResult(
+        key=item.key,
+        question=item.question.id,
+        number=part.number,
+        name=part.name,
+        points=points,
+        earned=earned,
+        visibility=visibility,
+        held_out=test.check.held_out or visibility != "visible",
+        verdict=verdict,
+        output=part.output,
+        cpu=part.cpu if test.check.runs_code else None,
+        memory=memory,
+        reference=theirs,
+        hint=test.hint if at_fault else "",
+    )
 
 
 def _judge(item: Item, seen: Observation, reference: Observation | None) -> Verdict | list[Part]:
@@ -82,12 +92,11 @@ def _judge(item: Item, seen: Observation, reference: Observation | None) -> Verd
 
 def _excused(verdict: Verdict, reference: TestResult | None) -> Verdict:
     """A test that the reference fails too may itself be wrong, so it cannot count against a student."""
-    if verdict.outcome in ("passed", "missing", "not run", *OPEN) or not reference or not reference.failed:
+    if verdict.outcome in _BLAMELESS or not reference or not reference.failed:
         return verdict
     theirs = reference.verdict
     if theirs.measures:  # a threshold above the reference may be meant
-        verdict.flags = [*verdict.flags, "The reference solution misses this threshold too."]
-        return verdict
+        return replace(verdict, flags=[*verdict.flags, "The reference solution misses this threshold too."])
     shown = [f"Expected {theirs.expected}, got {theirs.actual}."] if theirs.expected is not None else []
     return grader_error(
         " ".join(["The reference solution fails this test too:", theirs.message, *shown, theirs.detail]).strip()

@@ -1,21 +1,36 @@
-"""The work that an executor hands to a worker: run some tests on one submission."""
+"""The work that an executor hands to a worker: prepare one submission, and run some tests on it."""
 
 import time
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-from msgspec.structs import astuple
+from msgspec.structs import replace
 
+from ..assignment.assignment import Assignment, Item, load
 from ..checks.verdict import Observation
 from ..errors import WallError, describe
 from ..formats.files import Files
-from ..sandbox.failure import Failure, StudentError, stopped
-from ..sandbox.inside import values
+from ..languages.failure import Failure, StudentError, stopped
+from ..languages.preparation import Preparation
+from ..languages.student import Student
 from ..sandbox.wall import Wall
-from ..spec.assignment import Assignment, Item, load
+from ..values.base import BadValue
+from .observations import encode
 
 _walls: dict[object, Wall] = {}  # a worker's warm servers outlive its tasks
+
+
+class Deadline(NamedTuple):
+    """When a platform's time runs out."""
+
+    end: float  # seconds since the epoch
+    turns: dict[str, float] = {}  # the seconds that each of these tests may take, however early it starts
+
+    def of(self, test: str) -> float:
+        if test not in self.turns:
+            return self.end
+        return min(self.end, time.time() + self.turns[test])
 
 
 class Task(NamedTuple):
@@ -25,65 +40,80 @@ class Task(NamedTuple):
     tests: list[str]
     confined: bool
     secrets: tuple[str, ...]
-    deadline: float | None
+    deadline: Deadline | None
 
 
-def encode(seen: Observation) -> bytes:
-    return values.dumps([seen.value, seen.failure and astuple(seen.failure), *astuple(seen)[2:]])
+def groups(assignment: Assignment, tests: Iterable[str]) -> list[list[str]]:
+    """The tests that may start from one preparation."""
+    found: dict[object, list[str]] = {}
+    for key in tests:
+        test = assignment.items[key].test
+        secrecy = test.visibility, test.check.held_out
+        start = test.file, test.check.imports_ahead, replace(test.limits, time=1)
+        found.setdefault((secrecy, start), []).append(key)
+    return list(found.values())
 
 
-def decode(data: bytes) -> Observation:
-    value, failure, *rest = values.loads(data)
-    return Observation(value, failure and Failure(*failure), *rest)
-
-
-def perform(task: Task) -> list[bytes]:
+def perform(task: Task) -> dict[str, bytes]:
     """An encoded observation for each of the task's tests. One worker process does one task at a time."""
     secrets = (*task.secrets, str(task.folder))
     wall = _walls.setdefault((task.confined, secrets), Wall(task.confined, secrets))
     assignment = load(task.folder, task.seed)
-    encoded = []
-    for key in task.tests:
-        seen = observe(wall, assignment, assignment.items[key], task.files, task.deadline)
-        try:
-            encoded.append(encode(seen))
-        except values.BadValue as error:
-            failure = Failure("limit", "Your answers are too large to be checked.", f"Taken together, {error}.")
-            encoded.append(encode(msgspec.structs.replace(seen, value=None, failure=failure)))
+    encoded = {}
+    for keys in groups(assignment, task.tests):
+        items = [assignment.items[key] for key in keys]
+        for key, seen in zip(keys, _run_group(wall, assignment, items, task), strict=True):
+            encoded[key] = _encoded(seen)
     return encoded
-
-
-def observe(wall: Wall, assignment: Assignment, item: Item, files: Files, deadline: float | None) -> Observation:
-    test, modules = item.test, assignment.modules(item.test)
-    if deadline and time.time() > deadline:
-        return Observation(failure=stopped("deadline", 0, test.limits, 0), lasting=False)
-    seen = Observation()
-    try:
-        files = assignment.with_provided(files)
-        if modules and modules[0] not in files:
-            return Observation(failure=Failure("missing", f"{modules[0]} is missing from your submission."))
-        student = wall.student(files, modules, tuple(assignment.spec.packages), test.limits, deadline)
-        try:
-            try:
-                student.kept = test.check.run(student, item.context)
-            finally:
-                student.stop()
-        except StudentError as error:
-            seen.failure = error.failure
-    except WallError:
-        raise
-    except (Exception, SystemExit) as error:
-        return Observation(error=describe(error), lasting=False)
-    seen.value, seen.output, seen.cpu, seen.lasting = (
-        student.kept,
-        student.output,
-        student.cpu,
-        student.lasting,
-    )
-    seen.memory = student.memory
-    return seen
 
 
 def close_walls() -> None:
     while _walls:
         _walls.popitem()[1].close()
+
+
+def _run_group(wall: Wall, assignment: Assignment, items: list[Item], task: Task) -> Iterator[Observation]:
+    try:
+        language, code = assignment.code(items[0].test, task.files)
+        preparation = Preparation(wall, language, code)
+    except (Exception, SystemExit) as error:
+        yield from [_grader_error(error)] * len(items)
+        return
+    with preparation:
+        for item in items:
+            deadline = task.deadline.of(item.key) if task.deadline else None
+            yield _observe(preparation, item, deadline, last=item is items[-1])
+
+
+def _observe(preparation: Preparation, item: Item, deadline: float | None, last: bool) -> Observation:
+    test, code = item.test, preparation.code
+    if deadline and time.time() > deadline:
+        return Observation(failure=stopped("deadline", 0, test.limits, 0), lasting=False)
+    if code.names and code.names[0] not in code.files:
+        return Observation(failure=Failure("missing", f"{code.names[0]} is missing from your submission."))
+    student = Student(preparation, test.limits, deadline, last)
+    failure = None
+    try:
+        try:
+            student.keep(test.check.run(student, item.context))
+        finally:
+            student.stop()
+    except StudentError as error:
+        failure = error.failure
+    except WallError:
+        raise
+    except (Exception, SystemExit) as error:
+        return _grader_error(error)
+    return Observation(student.kept, failure, student.output, student.cpu, "", student.lasting, student.memory)
+
+
+def _grader_error(error: BaseException) -> Observation:
+    return Observation(error=describe(error), lasting=False)
+
+
+def _encoded(seen: Observation) -> bytes:
+    try:
+        return encode(seen)
+    except BadValue as error:
+        failure = Failure("limit", "Your answers are too large to be checked.", f"Taken together, {error}.")
+        return encode(replace(seen, value=None, failure=failure))

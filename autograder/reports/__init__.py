@@ -1,1 +1,1 @@
-"""A result for its readers: the terminal, Gradescope, the student and staff."""
+"""A result, or a class, for its readers: who sees what, and the renderers of `templates/`."""

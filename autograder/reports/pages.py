@@ -1,6 +1,8 @@
 """The reports that people read."""
 
+import os
 import re
+import sys
 
 from .render import render
 from .view import Report, attachment_name, staff_view, student_view
@@ -15,6 +17,10 @@ def student_page(report: Report) -> str:
 def staff_page(report: Report) -> str:
     links = {name: attachment_name(name) for name in report.result.attachments}
     return render(report.course.folder, "staff.html", links=links, **staff_view(report.result)._asdict())
+
+
+def has_colour() -> bool:
+    return sys.stdout.isatty() and os.name == "posix" and not os.environ.get("NO_COLOR")
 
 
 def terminal(report: Report, colour: bool) -> str:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from ..assignment.host import bundled
 from ..formats.text import count, number, printable
 from ..grading import result
-from ..spec.host import bundled
 
 if TYPE_CHECKING:
     import jinja2
@@ -63,6 +63,12 @@ def environment(course: Path) -> "jinja2.Environment":
 def render(course: Path, template: str, /, **names: Any) -> str:
     """Whatever the names hold, nothing in the text can steer a terminal or break an encoding."""
     return printable(environment(course).get_template(template).render(names))
+
+
+def template_bytes(course: Path, name: str) -> bytes:
+    """A file among the templates that is used as it is."""
+    own = course / "templates" / name
+    return (own if own.is_file() else bundled("templates") / name).read_bytes()
 
 
 def standing(test: result.TestResult) -> tuple[str, str]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..checks.verdict import Visibility
+from ..course.settings import Course
 from ..formats.files import Files
 from ..grading.result import Result, TestResult, earned, worth
-from ..spec.course import Course
 
 
 class Report(NamedTuple):
@@ -45,12 +45,43 @@ def for_student(test: TestResult) -> TestResult:
     return replace(test, verdict=verdict, output="" if test.held_out else test.output)
 
 
+def said_once(result: Result, stand_alone: bool = False) -> Result:
+    """The result with the reason why a file could not be prepared among its notes, and not under every test.
+
+    Preparing sees no input, so the reason can be shown. But a limit that only hidden tests have stays theirs.
+    Where tests have to `stand_alone`, as on Gradescope, each keeps its one sentence.
+    """
+    stopped = [test for test in result.tests if test.verdict.unusable]
+    if not stopped:
+        return result
+    shown = [test for test in stopped if test.visibility == "visible" or test.verdict.outcome == "exception"]
+    reasons = list(dict.fromkeys(map(_reason, shown)))
+
+    def brief(test: TestResult) -> TestResult:
+        verdict = test.verdict
+        if not verdict.unusable or _reason(test) not in reasons:
+            return replace(test, verdict=replace(verdict, unusable=""))
+        message = verdict.message if stand_alone else f"Not run, since {verdict.unusable}."
+        hint = test.hint if test.mistake else ""
+        return replace(test, verdict=replace(verdict, message=message, given="", detail=""), hint=hint)
+
+    return replace(result, notes=reasons + result.notes, tests=list(map(brief, result.tests)))
+
+
+def _reason(test: TestResult) -> str:
+    verdict = test.verdict
+    message = verdict.message if verdict.outcome == "exception" else f"{verdict.unusable}. {verdict.message}"
+    where = verdict.detail.rpartition("\n")[0] if verdict.detail.startswith("Traceback") else verdict.detail
+    return f"{message}\n{where}".rstrip()  # the message has the traceback's last line
+
+
 def staff_view(result: Result) -> View:
+    result = said_once(result)
     return View(result, True, _sections(result, result.tests), 0, result.reference_files)
 
 
 def student_view(report: Report) -> View:
-    result, course = report
+    result, course = said_once(report.result), report.course
     released: frozenset[Visibility] = course.released(result.assignment)
     policy = course.policy(result.assignment)
     tests = [for_student(test) for test in result.tests if test.visibility in released]
@@ -58,7 +89,7 @@ def student_view(report: Report) -> View:
     error = "The grader failed" if result.errors else ""
     safe = replace(result, tests=tests, error=error, reference_files={}, attachments={}, extra={})
     if withheld:  # a penalty in proportion to the total would give the total away
-        safe.adjustments = []
+        safe = replace(safe, adjustments=[])
     reference = result.reference_files if policy.published and policy.show_reference else {}
     return View(safe, False, _sections(result, tests), withheld, reference)
 

@@ -1,1 +1,1 @@
-"""The wall: run student code in a confined process, and report facts about it, never grades."""
+"""The wall: confine, fork, execute and limit. It reports facts, never grades, and knows no language."""

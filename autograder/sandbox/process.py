@@ -1,10 +1,11 @@
 """What the judge can do with a test's process, however it was started."""
 
 from abc import ABC, abstractmethod
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
-from .inside.values import MAX_BYTES
+from ..values.base import MAX_BYTES
 from .limits import Limits
+from .scratch import Scratch
 
 Cause = Literal["ended", "cpu", "waiting", "deadline", "memory", "processes", "disk", "output", "garbled"]
 
@@ -37,6 +38,11 @@ class Output:
         self._head += data[:room]
         self._tail = (self._tail + data[room:][-self.TAIL :])[-self.TAIL :]
 
+    def copy(self) -> "Output":
+        twin = Output()
+        twin.size, twin._head, twin._tail = self.size, self._head, self._tail
+        return twin
+
     def text(self) -> str:
         dropped = self.size - len(self._head) - len(self._tail)
         mark = f"\n… [{dropped:,} bytes cut] …\n".encode() if dropped else b""
@@ -47,7 +53,9 @@ class Process(ABC):
     """A running child. `send` and `receive` raise Stopped when it ends or passes a limit."""
 
     output: Output
+    scratch: Scratch  # its working folder
     caps: list[list[int]]  # the rlimits that it should take on
+    modules: frozenset[str]  # those of ours that it has loaded
 
     @abstractmethod
     def send(self, message: bytes) -> None: ...
@@ -62,6 +70,36 @@ class Process(ABC):
     @abstractmethod
     def stop(self) -> Ending:
         """End it, and all that it started."""
+
+    def hold(self) -> "Held | None":
+        """Keep it as it is, to start tests from. None, and it runs on, where a fork would not be a true copy of it."""
+        return None
+
+
+class Held(ABC):
+    """A process that waits to be forked. Its methods give None once it can no longer be used."""
+
+    @abstractmethod
+    def fork(self, limits: Limits, deadline: float | None) -> Process | None:
+        """A copy, in a folder with the files that there were when this was held."""
+
+    @abstractmethod
+    def resume(self, limits: Limits, deadline: float | None) -> Process | None:
+        """The process itself, which saves the last test a fork. It then needs no `close`."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class Starter(Protocol):
+    """Starts processes, one at a time, in its working folder."""
+
+    scratch: Scratch
+    alive: bool
+
+    def start(self, limits: Limits, deadline: float | None) -> Process: ...
+
+    def close(self) -> None: ...
 
 
 def rlimits(**caps: int) -> list[list[int]]:

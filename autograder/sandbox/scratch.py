@@ -5,9 +5,14 @@ import shutil
 import stat
 import subprocess
 import tempfile
+import time
 from collections.abc import Mapping
 
 _FLAGS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+_MOST_ENTRIES = 20_000  # in a folder that tests start from
+_CLOCK_TICK = 0.02  # seconds within which two writes to a file may get the same time
+
+Stamp = tuple[int, ...]
 
 
 class Scratch:
@@ -19,6 +24,7 @@ class Scratch:
         os.mkdir(self.path, 0o700)
         self.owner: int | None = None
         self.given = 0  # bytes that the judge wrote
+        self._remembered: tuple[dict[str, Stamp], int] = {}, 0
 
     def fill(self, files: Mapping[str, bytes]) -> None:
         """Write a submission. No process may be running here."""
@@ -37,6 +43,9 @@ class Scratch:
             if self.owner:
                 os.fchown(descriptor, self.owner, self.owner)
             file.write(data)
+            file.flush()
+            if os.utime in os.supports_fd:  # so that a test's write, however soon, changes the file's time
+                os.utime(descriptor, (time.time() - 1,) * 2)
         self.given += len(data)
 
     def read(self, name: str, limit: int) -> bytes:
@@ -68,6 +77,49 @@ class Scratch:
             except OSError:  # it changes as we look
                 continue
         return total
+
+    def remember(self) -> bool:
+        """Note what the folder holds, for `restore`. False if that is too much."""
+        stamps = self._stamps()
+        if stamps is None:
+            return False
+        newest = max((stamp[0] for stamp in stamps.values()), default=0) / 1e9
+        if time.time() - newest < _CLOCK_TICK:
+            time.sleep(_CLOCK_TICK)
+        self._remembered = stamps, self.given
+        return True
+
+    def restore(self) -> bool:
+        """Remove what a test added at the top. False if it changed anything else.
+
+        A student's process is alive meanwhile, and could put a link in the way of any deeper path.
+        """
+        stamps, self.given = self._remembered
+        try:
+            for entry in list(os.scandir(self.path)):
+                if entry.path not in stamps:
+                    (shutil.rmtree if entry.is_dir(follow_symlinks=False) else os.unlink)(entry.path)
+        except (OSError, RecursionError):
+            return False
+        return self._stamps() == stamps
+
+    def _stamps(self) -> dict[str, Stamp] | None:
+        stamps: dict[str, Stamp] = {}
+        folders = [self.path]
+        try:
+            while folders:
+                for entry in os.scandir(folders.pop()):
+                    facts = entry.stat(follow_symlinks=False)
+                    if stat.S_ISDIR(facts.st_mode):
+                        stamps[entry.path] = 0, facts.st_ino
+                        folders.append(entry.path)
+                    else:
+                        stamps[entry.path] = facts.st_mtime_ns, facts.st_ino, facts.st_size
+                    if len(stamps) > _MOST_ENTRIES:
+                        return None
+        except OSError:
+            return None
+        return stamps
 
     def empty(self) -> None:
         self.given = 0

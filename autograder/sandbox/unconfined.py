@@ -11,19 +11,18 @@ import threading
 import time
 from typing import IO
 
+from ..values import codec
 from . import access
-from .inside import values
+from .inside import child
 from .limits import Limits
 from .process import Cause, Ending, Output, Process, Stopped, flooded, frame_size, framed, rlimits
+from .runtime import Runtime
 from .scratch import Scratch
 
 
 class Launcher:
-    compiled: tuple[object, bytes | None] = None, None
-
-    def __init__(self, packages: tuple[str, ...], preload: tuple[str, ...]) -> None:
-        self.scratch, self.alive = Scratch(), True
-        self.settings = values.dumps([access.installed(packages).places, preload])
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime, self.scratch, self.alive = runtime, Scratch(), True
 
     def start(self, limits: Limits, deadline: float | None) -> Process:
         return Spawned(self, limits, deadline)
@@ -36,6 +35,7 @@ class Spawned(Process):
     def __init__(self, launcher: Launcher, limits: Limits, deadline: float | None) -> None:
         self.scratch, self.limits, self.deadline = launcher.scratch, limits, deadline
         self.output, self.forgiven = Output(), 0
+        self.modules = frozenset([child.__name__, *launcher.runtime.start_up()[:1]])
         self.caps = rlimits(fsize=limits.disk << 20) if os.name == "posix" else []
         if sys.platform == "linux":
             self.caps += rlimits(data=(limits.memory + 512) << 20)
@@ -45,7 +45,7 @@ class Spawned(Process):
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             cwd=self.scratch.path,
-            env=access.environment(self.scratch.path),
+            env=access.environment(launcher.runtime, self.scratch.path),
             start_new_session=True,
         )
         self.inbox, self.outbox = queue.Queue[bytes | Cause](), queue.Queue[bytes | None]()
@@ -58,7 +58,7 @@ class Spawned(Process):
         for thread in self.threads:
             thread.start()
         self.started = self.born = time.monotonic()
-        self.send(launcher.settings)
+        self.send(codec.dumps(launcher.runtime.start_up()))
 
     def send(self, message: bytes) -> None:
         self.outbox.put(framed(message))

@@ -5,31 +5,16 @@ import os
 import sys
 import tempfile
 from collections import OrderedDict
-from collections.abc import Mapping
 
 from ..errors import WallError
-from . import access
-from .failure import StudentError
+from ..values import codec
+from . import calls
+from .inside import canary
 from .limits import Limits
-from .student import Starter, Student
+from .process import Starter, Stopped
+from .runtime import Runtime
 
 _MOST_SERVERS = 4
-_CANARY = """
-import _socket, os
-def works(attempt, *arguments):
-    try:
-        attempt(*arguments)
-    except OSError:
-        return False
-    return True
-[f"read {path}" for path in secrets if works(os.open, path, os.O_RDONLY)] + [
-    deed for deed, *attempt in [
-        ("write outside its folder", os.open, secrets[0], os.O_WRONLY),
-        ("use the network", _socket.socket),
-        ("signal the judge", os.kill, judge, 0),
-    ] if works(*attempt)
-]
-"""
 
 
 class Wall:
@@ -37,64 +22,51 @@ class Wall:
 
     def __init__(self, confined: bool = True, secrets: tuple[str, ...] = ()) -> None:
         self.confined, self.secrets = confined, secrets
-        self._servers = OrderedDict[object, Starter]()
+        self._servers = OrderedDict[Runtime, Starter]()
 
-    def student(
-        self,
-        files: Mapping[str, bytes],
-        modules: list[str],
-        packages: tuple[str, ...] = (),
-        limits: Limits | None = None,
-        deadline: float | None = None,
-    ) -> Student:
-        def starter() -> Starter:
-            return self.server(packages, access.preloads(packages, files))
-
-        return Student(starter, files, modules, packages, limits or Limits(), deadline)
-
-    def server(self, packages: tuple[str, ...] = (), preload: tuple[str, ...] = ()) -> Starter:
-        key = (packages, preload)
-        if key not in self._servers or not self._servers[key].alive:
-            self._servers[key] = self._launch(packages, preload)
+    def server(self, runtime: Runtime) -> Starter:
+        if runtime not in self._servers or not self._servers[runtime].alive:
+            self._servers[runtime] = self._launch(runtime)
             if len(self._servers) > _MOST_SERVERS:
                 self._servers.popitem(last=False)[1].close()
-        self._servers.move_to_end(key)
-        return self._servers[key]
+        self._servers.move_to_end(runtime)
+        return self._servers[runtime]
 
     def close(self) -> None:
         while self._servers:
             self._servers.popitem()[1].close()
 
-    def _launch(self, packages: tuple[str, ...], preload: tuple[str, ...]) -> Starter:
+    def _launch(self, runtime: Runtime) -> Starter:
         if not self.confined:
             from .unconfined import Launcher
 
-            return Launcher(packages, preload)
+            return Launcher(runtime)
         try:
             if sys.platform != "linux":
                 raise WallError("that needs Linux")
-            from .confined import Server
+            from .forked import ForkingServer
 
-            server = Server(packages, preload, self.secrets)
-            self._prove(server)
+            server = ForkingServer(runtime, self.secrets)
+            if deeds := self._breaches(server):
+                server.close()
+                raise WallError(f"a test could {deeds[0]}")
         except WallError as error:
             raise WallError(
                 f"Student code cannot be confined here: {error}. For code that you trust, use --unconfined."
             ) from None
         return server
 
-    def _prove(self, server: Starter) -> None:
-        child = Student(lambda: server, {}, [], (), Limits(memory=1 << 16))
-        with tempfile.NamedTemporaryFile(prefix="autograder-canary-") as canary:
-            secrets = [canary.name, *filter(None, map(_sample, self.secrets))]
+    def _breaches(self, server: Starter) -> list[str]:
+        process = server.start(Limits(memory=1 << 16), None)
+        with tempfile.NamedTemporaryFile(prefix="autograder-canary-") as bait:
+            secrets = [bait.name, *filter(None, map(_sample, self.secrets))]
             try:
-                deeds = child.run(_CANARY, secrets=secrets, judge=os.getpid())
-                child.stop()
-            except StudentError as error:
-                deeds = [f"not run the canary ({error.failure.detail or error.failure.message})"]
-        if deeds:
-            server.close()
-            raise WallError(f"a test could {deeds[0]}")
+                outcome, found = codec.loads(calls.request(process, canary.breaches, secrets, os.getpid()))
+            except Stopped as stopped:
+                outcome, found = "stopped", stopped.cause
+            finally:
+                process.stop()
+        return found if outcome == "value" else [f"not run the canary ({found})"]
 
 
 def _sample(secret: str) -> str | None:
@@ -106,11 +78,20 @@ def _sample(secret: str) -> str | None:
     return None
 
 
+def can_confine(secrets: tuple[str, ...] = ()) -> bool:
+    with contextlib.closing(Wall(secrets=secrets)) as wall:
+        try:
+            wall.server(Runtime())
+        except WallError:
+            return False
+    return True
+
+
 def shares_folders() -> bool:
     """Without Landlock, confined tests can all write to /tmp, and so must run one at a time."""
     if sys.platform != "linux":
         return False
-    from .confined import landlock_ceiling
     from .inside import landlock
+    from .server import landlock_ceiling
 
     return not min(landlock.version(), landlock_ceiling())

@@ -9,13 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
-from ..formats.files import Files
+from ..formats.files import OUTPUT_MARK, Files
 
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
 
 MAX_FILES, MAX_BYTES, MAX_DEPTH = 5_000, 256 << 20, 32
-OUTPUT_MARK = ".autograder"  # a folder with this file in it holds results, and is never part of a submission
 _LITTER = re.compile(
     r"__MACOSX|__pycache__|node_modules|Thumbs\.db|desktop\.ini|.*\.pyc|\.(_.*|DS_Store|git|hg|svn|venv|idea|vscode|ipynb_checkpoints|\w+_cache)"
 )
@@ -25,7 +24,9 @@ class Unreadable(Exception):
     """The submission cannot be opened. The message is for its student."""
 
 
-class Upload(NamedTuple):
+class Unpacked(NamedTuple):
+    """What an upload holds."""
+
     files: Files  # a zip among them is also there as a folder: `work.zip/run.py`
     skipped: list[str]  # what was left out and why, for a message about a missing file
 
@@ -38,7 +39,7 @@ class Collector:
     """Gathers one submission from any number of places. Each method raises Unreadable past a limit."""
 
     def __init__(self) -> None:
-        self.upload, self._size, self._seen = Upload({}, []), 0, 0
+        self.unpacked, self._size, self._seen = Unpacked({}, []), 0, 0
 
     def add_path(self, path: Path) -> None:
         try:
@@ -62,13 +63,13 @@ class Collector:
             raise Unreadable(f"The submission is larger than {MAX_BYTES >> 20} MiB when unpacked.")
         if len(parts) > MAX_DEPTH or len(os.fsencode(name)) > 1000 or max(map(len, map(os.fsencode, parts))) > 255:
             raise Unreadable(f"The path {name[:80]}… is too long.")
-        self.upload.files[name] = data = read()
+        self.unpacked.files[name] = data = read()
         if name.lower().endswith(".zip") and nesting < 2:
-            before = dict(self.upload.files), self._size, self._seen
+            before = dict(self.unpacked.files), self._size, self._seen
             try:
                 self.add_zip(io.BytesIO(data), name, f"{name}/", nesting + 1)
             except Unreadable as error:  # the work may well lie beside it
-                self.upload = Upload(before[0], [*self.upload.skipped, str(error)])
+                self.unpacked = Unpacked(before[0], [*self.unpacked.skipped, str(error)])
                 self._size, self._seen = before[1:]
 
     def add_zip(self, source: IO[bytes], label: str, prefix: str = "", nesting: int = 0) -> None:
@@ -126,7 +127,7 @@ class Collector:
 
     def _skip_link(self, name: str) -> None:
         self._count()
-        self.upload.skipped.append(f"{name} is a link or a device, and those are never followed.")
+        self.unpacked.skipped.append(f"{name} is a link or a device, and those are never followed.")
 
     def _count(self) -> None:
         self._seen += 1
@@ -134,7 +135,7 @@ class Collector:
             raise Unreadable(f"The submission has more than {MAX_FILES:,} files.")
 
 
-def collect(path: Path) -> Upload:
+def collect(path: Path) -> Unpacked:
     collector = Collector()
     collector.add_path(path)
-    return collector.upload
+    return collector.unpacked

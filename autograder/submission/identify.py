@@ -4,10 +4,12 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ..spec.assignment import submitted_files
-from ..spec.host import Found
-from .collect import Unreadable, Upload
-from .match import Matcher, Submission, names_it
+from ..assignment.assignment import load, submitted_files
+from ..assignment.host import Found
+from ..formats.files import Files
+from .collect import Unpacked, Unreadable
+from .match import Matcher, names_it
+from .submission import Submission
 
 UNIDENTIFIED = "unidentified"  # stands for the assignment where there is no telling which was meant
 
@@ -16,6 +18,7 @@ class Identified(NamedTuple):
     submissions: dict[Path, Submission]  # by the assignment's folder
     problem: str = ""  # why some or all of the upload belongs to no assignment
     ambiguous: bool = False
+    files: Files = {}  # all that the upload holds
 
 
 class Identifier:
@@ -29,24 +32,31 @@ class Identifier:
         self.wanted = {name: submitted_files(folder) for name, folder in self.folders.items()}
         self.bundled = [name for name, found in known.items() if found.origin == "bundled"]
 
-    def identify(self, student: str, label: str, read: Callable[[], Upload]) -> Identified:
+    def identify(self, student: str, label: str, read: Callable[[], Unpacked]) -> Identified:
         """`label` is the upload's own name, which may be an assignment's."""
         try:
             matcher = Matcher(read(), "" if self.chosen else label, self.wanted)
         except Unreadable as error:
             named = [folder for name, folder in self.folders.items() if names_it(label, name)]
             if folders := [self.chosen] if self.chosen else named[:1]:
-                return Identified({folders[0]: Submission(student, {}, str(error))})
+                return Identified({folders[0]: Submission(student, {}, str(error), assignment=folders[0])})
             return Identified({}, str(error))
         names, doubts = ([self.chosen.name], []) if self.chosen else matcher.assignments(self.bundled)
-        found = {
-            self.folders[name]: matcher.submission(student, name) if self.wanted[name] else Submission(student, {})
-            for name in names
-        }
-        if found or doubts:
-            return Identified(found, " ".join(doubts), bool(doubts))
-        expected = "; ".join(f"{files[0]} for {name}" for name, files in self.wanted.items() if files)
-        return Identified({}, f"No assignment's file was found ({expected}). {matcher.contents()}")
+        found = {}
+        for name in names:
+            submission = matcher.submission(student, name) if self.wanted[name] else Submission(student, {})
+            found[self.folders[name]] = submission._replace(assignment=self.folders[name])
+        problem = " ".join(doubts)
+        if not found and not doubts:
+            expected = "; ".join(f"{files[0]} for {name}" for name, files in self.wanted.items() if files)
+            problem = f"No assignment's file was found ({expected}). {matcher.contents()}"
+        return Identified(found, problem, bool(doubts), matcher.unpacked.files)
+
+    def raise_for_broken_specs(self) -> None:
+        """Work that fits no assignment may be for one whose spec is too broken to say so."""
+        for name, folder in self.folders.items():
+            if not self.wanted[name]:
+                load(folder, 0)
 
     def student_of(self, path: Path) -> str:
         """The name of the folder, zip or file, or of its parent where that name is not a person's."""

@@ -3,23 +3,13 @@
 import functools
 import re
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
 from ..formats.files import Files
-from .collect import Upload
+from .collect import Unpacked
+from .submission import Submission
 
 # What browsers, file managers and learning platforms add to the name of a second copy.
 _COPY = re.compile(r"( ?\(\d+\)|-\d+|-[0-9a-f]{8}-[0-9a-f-]{27}| \d+|( -)? copy)+(?=\.\w+$)")
-
-
-class Submission(NamedTuple):
-    """One student's work for one assignment."""
-
-    student: str
-    files: Files
-    problem: str = ""  # why there is nothing to grade
-    notes: tuple[str, ...] = ()
-    beside: Files = {}  # the rest of the upload that is no other assignment's: a report, say
 
 
 @functools.cache
@@ -53,12 +43,12 @@ def _copies(files: Iterable[str], wanted: str) -> dict[str, list[str]]:
 class Matcher:
     """`wanted` gives the files of every known assignment. `label` is the name of the upload itself."""
 
-    def __init__(self, upload: Upload, label: str, wanted: Mapping[str, list[str]]) -> None:
-        self.upload, self.label, self.wanted = upload, label, wanted
+    def __init__(self, unpacked: Unpacked, label: str, wanted: Mapping[str, list[str]]) -> None:
+        self.unpacked, self.label, self.wanted = unpacked, label, wanted
 
     def _tops(self, assignment: str) -> dict[str, list[str]]:
         """Where the assignment's work could start, with the files that suggest it."""
-        tops = next(filter(None, (_copies(self.upload.files, file) for file in self.wanted[assignment])), {})
+        tops = next(filter(None, (_copies(self.unpacked.files, file) for file in self.wanted[assignment])), {})
         own = {top: names for top, names in tops.items() if self._owner(top) == assignment}
         tops = own or {top: names for top, names in tops.items() if not self._others(top, assignment)}
         return {top: names for top, names in tops.items() if not any(top != up and top.startswith(up) for up in tops)}
@@ -87,9 +77,9 @@ class Matcher:
                 found.append(name)
             elif tops:
                 claims.setdefault(next(iter(tops.values()))[0], []).append(name)
-            elif any(self._owner(f"{path.rpartition('/')[0]}/") == name for path in self.upload.files if "/" in path):
+            elif any(self._owner(f"{path.rpartition('/')[0]}/") == name for path in self.unpacked.files if "/" in path):
                 found.append(name)  # its folder is there, so the student is told what is missing from it
-            elif any(_plain(path) == _plain(name) for path in self.upload.files if path.lower().endswith(".zip")):
+            elif any(_plain(path) == _plain(name) for path in self.unpacked.files if path.lower().endswith(".zip")):
                 found.append(name)
         doubts = []
         for file, names in claims.items():
@@ -103,7 +93,7 @@ class Matcher:
         return sorted(found), doubts
 
     def submission(self, student: str, assignment: str) -> Submission:
-        everything, wanted = self.upload.files, self.wanted[assignment]
+        everything, wanted = self.unpacked.files, self.wanted[assignment]
         tops = self._tops(assignment)
         candidates = [name for names in tops.values() for name in names]
         beside = {name: data for name, data in everything.items() if self._owner(name) in (None, assignment)}
@@ -132,9 +122,9 @@ class Matcher:
         return Submission(student, files, notes=tuple(notes), beside=beside)
 
     def contents(self) -> str:
-        files = self.upload.files
+        files = self.unpacked.files
         held = f"The submission holds: {listing(list(files))}." if files else "The submission is empty."
-        return " ".join([held, *self.upload.skipped[:5]])
+        return " ".join([held, *self.unpacked.skipped[:5]])
 
 
 def _under(name: str, files: Files) -> bool:

@@ -7,14 +7,15 @@ from pathlib import Path
 
 import click
 
+from ...assignment.assignment import Assignment, load
 from ...authoring.audit import audit
 from ...authoring.findings import Finding
 from ...authoring.spread import spread
+from ...course.workspace import Workspace
 from ...errors import GraderError, UsageError
 from ...formats.text import count, number, printable
 from ...grading.grader import Grader
-from ...spec.assignment import Assignment, load
-from ..common import Workspace, confine_if_possible, jobs_option, notify, seed_option
+from ..common import confine_if_possible, jobs_option, notify, seed_option
 
 
 @click.command("check")
@@ -28,7 +29,7 @@ def command(assignments: tuple[str, ...], seeds: int | None, strict: bool, seed:
 
     Right solutions must pass, the starter must earn nothing, and every known mistake must be caught.
     """
-    workspace = Workspace()
+    workspace = Workspace(notify)
     folders = list(map(workspace.find, assignments)) or _own(workspace)
     if seed is None:  # the course's, if it has one yet
         made = workspace.course.settings.seed_fingerprint and all(path.exists() for path in workspace.secrets)

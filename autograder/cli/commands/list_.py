@@ -2,17 +2,18 @@
 
 import click
 
+from ...assignment.assignment import Assignment
+from ...course.workspace import Workspace
 from ...errors import GraderError, UsageError
 from ...formats.text import number, printable
-from ...spec.assignment import Assignment
-from ..common import Workspace
+from ..common import notify
 
 
 @click.command("list")
 def command() -> None:
     """Show each assignment, its points and where it came from."""
     rows, problems = [("Assignment", "Points", "From", "Title")], []
-    for name, found in Workspace().known.items():
+    for name, found in Workspace(notify).known.items():
         try:
             assignment = Assignment(found.folder, 0)
         except (UsageError, GraderError) as error:

@@ -2,9 +2,10 @@
 
 import click
 
+from ...assignment import host
 from ...authoring.schema import schema_text
-from ...spec import host
-from ..common import Workspace
+from ...course.workspace import Workspace
+from ..common import notify
 
 
 @click.command("schema")
@@ -14,5 +15,5 @@ def command(assignment: str | None) -> None:
 
     With an ASSIGNMENT, it also covers what that one's plugin.py adds.
     """
-    workspace = Workspace()
+    workspace = Workspace(notify)
     click.echo(schema_text(host.registry(workspace.find(assignment) if assignment else None)), nl=False)

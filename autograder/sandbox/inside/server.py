@@ -3,8 +3,7 @@
 Its standard input is a socket. The judge sends the settings once, and from then on single letters:
 
     f, with two descriptors   fork a child with this channel and output; the answer is its process id
-    w                         wait for the child; the answer is an ENDING
-    a                         wait for all that it left behind; the answer is an ENDING
+    w, with a process id      wait for that child, or with -1 for all; the answer is an ENDING
 """
 
 import _socket
@@ -15,11 +14,13 @@ import signal
 import struct
 from typing import Any
 
-from . import child, kernel, landlock, privileges, seccomp, values
+from ...values import codec
+from . import child, forking, kernel, landlock, modules, privileges, seccomp
+from .channel import Channel
 
 # Wait status, CPU seconds, peak KiB, whether processes are left, whether files are left in /dev/shm.
 ENDING = struct.Struct("idq??")
-PAIR = struct.Struct("ii")
+WAIT = struct.Struct("=ci")
 
 
 def confine(settings: dict[str, Any]) -> tuple[dict[str, Any], list[int]]:
@@ -32,8 +33,7 @@ def confine(settings: dict[str, Any]) -> tuple[dict[str, Any], list[int]]:
         from . import semaphores
 
         semaphores.install()
-    child.prepare(settings["places"], settings["preload"])
-    child.rehearse()
+    child.start_up(settings["start_up"])
     user = privileges.own_user(settings["needed"])
     if not abi and user is None:
         raise OSError("the kernel has no Landlock, and there is no other user to run Python as")
@@ -43,7 +43,8 @@ def confine(settings: dict[str, Any]) -> tuple[dict[str, Any], list[int]]:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)
     listener = seccomp.install(abi, ask_about_signals=abi < landlock.SIGNALS and user is None)
-    return {"landlock": abi, "user": user, "shm": shm}, listener
+    wall = {"landlock": abi, "user": user, "shm": shm, "can_hold": forking.POSSIBLE, "modules": list(modules.ours)}
+    return wall, listener
 
 
 def _wait(pid: int, shm: bool) -> bytes:
@@ -63,11 +64,10 @@ def _wait(pid: int, shm: bool) -> bytes:
 
 
 def _serve(judge: _socket.socket, shm: bool) -> None:
-    pid, room = 0, _socket.CMSG_SPACE(PAIR.size)
     while True:
-        letter, attached, _, _ = judge.recvmsg(1, room)
-        if letter == b"f":
-            channel, output = PAIR.unpack(attached[0][2])
+        message, attached, _, _ = judge.recvmsg(WAIT.size, forking.ROOM)
+        if message == b"f":
+            channel, output = forking.DESCRIPTORS.unpack(attached[0][2])
             pid = kernel.fork()
             if not pid:
                 try:
@@ -75,14 +75,14 @@ def _serve(judge: _socket.socket, shm: bool) -> None:
                     os.dup2(output, 1)
                     os.dup2(output, 2)
                     os.close(output)
-                    child.serve(channel, channel)
+                    child.serve(Channel(channel, channel), forking.hold)
                 finally:
                     os._exit(1)
             os.close(channel)
             os.close(output)
             judge.send(max(pid, 0).to_bytes(4, "big"))
-        elif letter:
-            judge.send(_wait(pid if letter == b"w" else -1, shm))
+        elif message:
+            judge.send(_wait(WAIT.unpack(message)[1], shm))
         else:
             return
 
@@ -115,12 +115,12 @@ def main() -> None:
     os.dup2(nothing := os.open(os.devnull, os.O_RDONLY), 0)
     os.close(nothing)
     try:
-        wall, listener = confine(values.loads(judge.recv(1 << 20)))
+        wall, listener = confine(codec.loads(judge.recv(1 << 20)))
     except OSError as error:
-        judge.send(values.dumps({"error": str(error)}))
+        judge.send(codec.dumps({"error": str(error)}))
         return
     attached = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack("i", fd)) for fd in listener]
-    judge.sendmsg([values.dumps(wall)], attached)
+    judge.sendmsg([codec.dumps(wall)], attached)
     for descriptor in listener:
         os.close(descriptor)
     gc.freeze()  # or each child's first collection would copy every page

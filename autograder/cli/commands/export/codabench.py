@@ -5,13 +5,14 @@ from pathlib import Path
 
 import click
 
-from ....exports.bundle import write_zip
-from ....exports.codabench.pack import pack, rehearse
-from ....exports.codabench.phases import phases
+from ....assignment.assignment import load
+from ....authoring.bundle import write_zip
+from ....course.workspace import Workspace
 from ....formats.times import read_time
+from ....platforms.codabench.pack import pack, score_from_copy
+from ....platforms.codabench.phases import phases
 from ....reports.render import render
-from ....spec.assignment import load
-from ...common import Workspace
+from ...common import notify
 from ...exporting import platform_options, take_snapshot, zip_path
 
 
@@ -36,12 +37,12 @@ def command(
     image: str,
 ) -> None:
     """A competition bundle to upload to Codabench."""
-    workspace = Workspace()
+    workspace = Workspace(notify)
     course, assignment = workspace.course, load(workspace.find(name), workspace.seed(seed))
     output = zip_path(output, assignment, "codabench")
     both = phases(assignment, course.policy(assignment.name), opens, closes)
     files = pack(take_snapshot(workspace, assignment, jobs, mistakes=False), both, course, image, daily_limit)
-    rehearse(files, both)
+    score_from_copy(files, both)
     write_zip(output, files, private=True)
     advice = render(
         course.folder, "codabench/advice.txt", output=output, phases=both, image=image, daily_limit=daily_limit

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import click
 
-from ....exports.bundle import write_zip
-from ....exports.gradescope.container import container
-from ....exports.gradescope.pack import pack, rehearse
+from ....assignment.assignment import load
+from ....authoring.bundle import write_zip
+from ....course.workspace import Workspace
+from ....platforms.gradescope.container import container
+from ....platforms.gradescope.pack import grade_from_copy, pack
 from ....reports.render import render
-from ....spec.assignment import load
-from ...common import Workspace
+from ...common import notify
 from ...exporting import platform_options, take_snapshot, zip_path
 
 
@@ -17,12 +18,12 @@ from ...exporting import platform_options, take_snapshot, zip_path
 @platform_options(daily_limit=None)
 def command(name: str, output: Path | None, daily_limit: int | None, seed: int | None, jobs: int | None) -> None:
     """An autograder to upload to Gradescope."""
-    workspace = Workspace()
+    workspace = Workspace(notify)
     course, assignment = workspace.course, load(workspace.find(name), workspace.seed(seed))
     output = zip_path(output, assignment, "gradescope")
     snapshot = take_snapshot(workspace, assignment, jobs, mistakes=True)
     files = pack(snapshot, course, daily_limit)
-    rehearse(files)
+    grade_from_copy(files)
     write_zip(output, files, private=True)
     advice = render(
         course.folder,

@@ -4,14 +4,15 @@ from pathlib import Path
 
 import click
 
-from ....exports.bundle import write_zip
-from ....exports.handout.data import PublicData
-from ....exports.handout.pack import pack
+from ....assignment.assignment import load
+from ....authoring.bundle import write_zip
+from ....authoring.handout import FOLDER, PUBLIC_SEED
+from ....authoring.handout.data import PublicData
+from ....authoring.handout.pack import pack
+from ....course.workspace import Workspace
 from ....formats.text import count, printable
 from ....grading.grader import Grader
-from ....selfcheck import FOLDER, PUBLIC_SEED
-from ....spec.assignment import load
-from ...common import Workspace, confine_if_possible, jobs_option, seed_option
+from ...common import confine_if_possible, jobs_option, notify, seed_option
 from ...exporting import zip_path
 
 
@@ -27,7 +28,7 @@ from ...exporting import zip_path
 @jobs_option
 def command(name: str, output: Path | None, seed: int | None, jobs: int | None) -> None:
     """The starter, the training data and a self-check, for students."""
-    workspace = Workspace()
+    workspace = Workspace(notify)
     folder = workspace.find(name)
     data = PublicData(load(folder, PUBLIC_SEED), lambda: load(folder, workspace.seed(seed)))
     output = zip_path(output, data.assignment, "handout")

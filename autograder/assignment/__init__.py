@@ -1,0 +1,1 @@
+"""What an instructor writes: the spec, its plugins, and the role of each file in the folder."""

@@ -1,0 +1,176 @@
+"""An assignment: its folder, loaded."""
+
+import contextlib
+import copy
+import functools
+import json
+from collections.abc import Callable
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from ..checks.context import FROZEN, Context, Materials
+from ..checks.data import DataSpec, Rows
+from ..errors import GraderError, UsageError
+from ..formats.files import Files
+from ..formats.typed_yaml import Reader, compose
+from ..languages.base import Language
+from ..languages.connection import Code
+from . import host
+from .layout import SPEC, Layout
+from .spec import Question, Spec, Test
+from .variants import Variant, load_variants
+
+
+class Item(NamedTuple):
+    """A test in its place."""
+
+    key: str  # `question id/test name`
+    number: str
+    question: Question
+    test: Test
+    context: Context
+
+
+class Assignment:
+    """Raises UsageError for a mistake in the spec, and GraderError for a broken plugin."""
+
+    def __init__(self, folder: Path, seed: int) -> None:
+        self.folder, self.name, self.seed = folder, folder.name, seed
+        self.registry = plugins = host.registry(folder)
+        generators = plugins.generators | plugins.datasets
+        datasets = {name: DataSpec(generator=name) for name in plugins.datasets}
+        if (names := folder / FROZEN / "names.json").exists():  # an export may have left the plugin behind
+            frozen = json.loads(names.read_bytes())
+            generators = dict.fromkeys(frozen["generators"], _not_frozen) | generators
+            datasets |= {name: DataSpec(generator=name) for name in frozen["datasets"]}
+        choices: dict[str, dict[str, Any]] = {
+            "checks": plugins.checks,
+            "metrics": plugins.metrics,
+            "generators": generators,
+        }
+        reader = Reader(folder / SPEC, {**choices, "datasets": datasets})
+        try:
+            self.spec = reader.load(Spec)
+        except UsageError as error:
+            if broken := host.installed().broken:  # what the spec names may be theirs
+                raise GraderError("\n".join([*broken, str(error)])) from None
+            raise
+        self.layout = Layout(folder, sorted(set(reader.files)))
+        self.materials = Materials(folder, seed, datasets | self.spec.datasets, generators, plugins.metrics)
+        self.items: dict[str, Item] = {}
+        for major, question in enumerate(self.spec.questions, 1):
+            for minor, test in enumerate(question.tests, 1):
+                key = f"{question.id}/{test.name}"
+                points = Fraction(1) if test.points is None else test.points
+                context = Context(self.materials, key, test.visibility, test.tolerance, points, self)
+                self.items[key] = Item(key, f"{major}.{minor}", question, test, context)
+
+    @property
+    def points(self) -> Fraction:
+        return sum((item.context.points for item in self.items.values()), Fraction())
+
+    def only(self, question: str | None) -> "Assignment":
+        """The same assignment with the tests of one question; with None, itself."""
+        if question is None:
+            return self
+        part = copy.copy(self)
+        part.items = {key: item for key, item in self.items.items() if item.question.id == question}
+        return part
+
+    def language(self, test: Test) -> tuple[Language, list[str]]:
+        """That of the first file that has one, and the student's files in it: first the one that the test starts."""
+        languages = self.registry.languages
+        names = list(dict.fromkeys([test.file or self.spec.files[0], *self.spec.files]))
+        known = (languages[Path(name).suffix] for name in names if Path(name).suffix in languages)
+        language = next(known, languages[".py"])
+        return language(), [name for name in names if Path(name).suffix in language.endings]
+
+    def code(self, test: Test, files: Files) -> tuple[Language, Code]:
+        """What a test puts behind the wall, given a submission's files."""
+        language, names = self.language(test)
+        return language, Code(lay_over(files, self.provided), names, tuple(self.spec.packages))
+
+    def around(self, name: str) -> tuple[Files, str]:
+        return self.materials.once(("around", name), lambda: self.layout.around(name))
+
+    @functools.cached_property
+    def reference(self) -> Files:
+        return self.layout.read_part("reference")
+
+    @functools.cached_property
+    def starter(self) -> Files:
+        return self.layout.read_part("starter")
+
+    @functools.cached_property
+    def solutions(self) -> list[Variant]:
+        return load_variants(self.folder / "solutions", self.reference, self.spec)
+
+    @functools.cached_property
+    def mistakes(self) -> list[Variant]:
+        return load_variants(self.folder / "mistakes", self.reference, self.spec)
+
+    @functools.cached_property
+    def provided(self) -> Files:
+        """What lies beside the student's files in every test, and wins over their copies."""
+        return self.provide(lambda name: self.materials.dataset(name).train)
+
+    def provide(self, training: Callable[[str], Rows]) -> Files:
+        """`training` gives a data set's rows for the data module."""
+        files: Files = {}
+        for name in self.spec.provided:
+            files |= self.layout.read_named(name, Path(name).name)
+        if self.spec.data_module:
+            rows = {name: json.dumps(training(name).pairs, separators=(",", ":")) for name in self.materials.datasets}
+            files[f"{self.spec.data_module}.py"] = _data_module(rows)
+        return files
+
+    def make_data(self) -> None:
+        """Make all the data that the tests need. A fault is left for the test that meets it to report."""
+        with contextlib.suppress(Exception, SystemExit):
+            _ = self.provided
+        for item in self.items.values():
+            with contextlib.suppress(Exception, SystemExit):
+                item.test.check.prepare(item.context)
+
+
+def _data_module(rows: dict[str, str]) -> bytes:
+    return Path(__file__).with_name("data_module.py").read_bytes() + f"\n\n_ROWS.update({rows!r})\n".encode()
+
+
+def lay_over(files: Files, provided: Files) -> Files:
+    """A submission with the provided files, less whatever of its own would stand in their way."""
+    if not provided:
+        return files
+    modules = {name.removesuffix(".py") for name in provided if name.endswith(".py")}
+    folders = {str(parent) for name in provided for parent in Path(name).parents}
+
+    def clashes(name: str) -> bool:
+        return name in folders or any(str(p) in provided or str(p) in modules for p in Path(name).parents)
+
+    return {name: data for name, data in files.items() if not clashes(name)} | provided
+
+
+@functools.cache
+def load(folder: Path, seed: int) -> Assignment:
+    """An assignment, loaded once for each process. Workers that are forked later inherit it."""
+    return Assignment(folder, seed)
+
+
+def submitted_files(folder: Path) -> list[str]:
+    """The spec's `files`, read without its plugin or its other keys; none if even that cannot be done."""
+    try:
+        root = compose(folder / SPEC)
+    except UsageError:
+        return []
+    for key, value in root.value if isinstance(root, yaml.MappingNode) else ():
+        if key.value == "files":
+            nodes = value.value if isinstance(value, yaml.SequenceNode) else [value]
+            return [node.value for node in nodes if isinstance(node, yaml.ScalarNode)]
+    return []
+
+
+def _not_frozen(*arguments: object, **options: object) -> None:
+    raise GraderError("this export holds no copy of the generated data that the test needs")

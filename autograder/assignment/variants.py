@@ -1,0 +1,65 @@
+"""Other solutions that an assignment keeps: right ones in `solutions/`, known-wrong ones in `mistakes/`.
+
+Each is a YAML file of changes to the reference, or a folder of files to lay over it.
+"""
+
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Struct
+
+from ..errors import UsageError
+from ..formats.files import Files, read_folder
+from ..formats.typed_yaml import Reader
+from .spec import Spec
+
+
+class Change(Struct, kw_only=True, forbid_unknown_fields=True):
+    """Replace the one place that reads `find`. Without `find`, add to the end of the file."""
+
+    find: str = ""
+    put: str = ""
+    file: str | None = None
+
+
+class Recipe(Struct, kw_only=True, forbid_unknown_fields=True):
+    hint: str = ""
+    question: Annotated[str, Meta(extra={"among": "questions"})] | None = None
+    changes: list[Change] = []
+    also: list[list[Change]] = []
+
+
+class Variant(NamedTuple):
+    name: str
+    hint: str  # what to tell a student who makes this mistake
+    question: str | None  # where to look for it; by default everywhere
+    forms: list[Files]  # the solution, then each other way of making the same mistake
+
+
+def load_variants(folder: Path, reference: Files, spec: Spec) -> list[Variant]:
+    variants, main = [], spec.files[0]
+    choices = {"questions": {question.id: question for question in spec.questions}}
+    for path in sorted(folder.glob("[!._]*")):
+        if path.is_dir():
+            files = read_folder(path)
+            hint = files.pop("hint.txt", b"").decode("utf-8-sig", "replace")
+            variants.append(Variant(path.name, hint.strip(), None, [reference | files]))
+        elif path.suffix in (".yaml", ".yml"):
+            recipe = Reader(path, choices).load(Recipe)
+            first = _changed(reference, recipe.changes, main, path)
+            forms = [first, *(_changed(first, more, main, path) for more in recipe.also)]
+            variants.append(Variant(path.stem, recipe.hint.strip(), recipe.question, forms))
+        elif path.suffix == ".py":
+            raise UsageError(f"{path}: put this in a folder of its own, as {path.stem}/{main}")
+    return variants
+
+
+def _changed(files: Files, changes: list[Change], main: str, origin: Path) -> Files:
+    files = dict(files)
+    for change in changes:
+        name = change.file or main
+        text, find = files.get(name, b"").replace(b"\r\n", b"\n"), change.find.encode()
+        if find and text.count(find) != 1:
+            raise UsageError(f"{origin}: `{change.find}` must stand once in {name}, not {text.count(find)} times")
+        files[name] = text.replace(find, change.put.encode()) if find else text + b"\n\n" + change.put.encode()
+    return files

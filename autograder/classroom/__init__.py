@@ -1,1 +1,0 @@
-"""A whole class: from a learning platform's download to the gradebook."""

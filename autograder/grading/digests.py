@@ -1,0 +1,49 @@
+"""Digests of all that could change an observation or a score, by which stored ones are found."""
+
+import functools
+import sys
+from pathlib import Path
+
+from ..assignment import host, layout
+from ..assignment.assignment import Assignment, Item
+from ..formats.files import digest, digest_files, read_folder
+from ..languages.python.packages import installed
+from ..version import VERSION
+
+
+def digest_path(path: Path) -> str:
+    return digest_files(read_folder(path)) if path.is_dir() else digest([path.read_bytes()])
+
+
+@functools.cache
+def code_digest() -> str:
+    """The grader's code and the installed plugins."""
+    sources = sorted(Path(__file__).parents[1].glob("[!_]*/**/*.py"))
+    plugins = map(digest_path, host.installed().sources)
+    return digest([VERSION, *(path.read_bytes() for path in sources), *plugins])
+
+
+def grader_digest() -> str:
+    return digest([sys.version, code_digest()])
+
+
+def scoring_digest(assignment: Assignment, runs: dict[str, str]) -> str:
+    """All that scoring depends on but the submission. `runs` are the assignment's `run_digests`."""
+    return digest([*runs.values(), digest_files(assignment.layout.read(layout.EVERYTHING))])
+
+
+def run_digests(assignment: Assignment, confined: bool) -> dict[str, str]:
+    """For each test, all that its run depends on but the submission. Raises GraderError for a missing file."""
+    spec = assignment.spec
+    has_plugins = (assignment.folder / layout.PLUGIN).exists() or host.installed().sources
+    files = assignment.layout.read(layout.FOR_PLUGINS if has_plugins else layout.FOR_RUNS)
+    versions = sorted(installed(tuple(spec.packages)).versions.items())
+    settings = (assignment.name, assignment.seed, confined, spec.files, spec.provided, spec.data_module)
+    shared = digest([grader_digest(), repr((*settings, spec.datasets, spec.packages, versions)), digest_files(files)])
+    return {key: digest([shared, *_own_inputs(item)]) for key, item in assignment.items.items()}
+
+
+def _own_inputs(item: Item) -> list[str]:
+    test = item.test
+    options = list(test.check.inputs_of_run(item.context))
+    return [item.key, repr((test.limits, test.visibility, test.file, test.check.key, options))]

@@ -1,0 +1,147 @@
+"""The judge's conversation with a student's process, and the accounts of what that used."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping
+from types import ModuleType
+from typing import Any, NamedTuple, NoReturn, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from ..sandbox import calls
+from ..sandbox.limits import Limits
+from ..sandbox.process import Cause, Process, Stopped
+from ..values import codec
+from ..values.base import BadValue
+from ..values.text import cut
+from .failure import Failure, Raised, StudentError, stopped, too_large
+
+T = TypeVar("T")
+
+
+class Code(NamedTuple):
+    """What is put behind the wall."""
+
+    files: Mapping[str, bytes]  # the submission's, and those that are provided
+    names: list[str]  # those whose names a test sees, first the one that it starts
+    packages: tuple[str, ...] = ()
+
+
+class Connection:
+    """Where no value comes back, a method raises StudentError."""
+
+    def __init__(self, code: Code, limits: Limits) -> None:
+        self.code, self.limits = code, limits
+        self.process: Process | None = None
+        self.cpu, self.memory, self.output = 0.0, 0, ""
+        self.kept: object = None
+        self.lasting = True  # False once something has happened that might not happen again
+        self.being = ""  # `imported`, say, while the process has seen no input and so can give nothing away
+
+    @property
+    def running(self) -> Process:
+        assert self.process, "the process has not been started"
+        return self.process
+
+    def keep(self, partial: T) -> T:
+        """Have this list or dict, as far as it gets filled, be the observation if the test is cut short."""
+        self.kept = partial
+        return partial
+
+    def call(self, function: Callable[..., object], *arguments: object) -> Any:
+        """Call a function of ours in the process. Its module may need only the standard library."""
+        match self._decoded(self._guarded(calls.request, function, *arguments)):
+            case ["value", value]:
+                return value
+            case other:
+                self.refuse(other)
+
+    def install(self, *modules: ModuleType) -> None:
+        """Send modules of ours, in order, for a function that needs more than its own."""
+        self._guarded(calls.install, *(module.__name__ for module in modules))
+
+    def exchange(self, message: object) -> Any:
+        """One turn with a function that has taken the conversation over."""
+        return self._decoded(self._guarded(calls.exchange, message))
+
+    def refuse(self, answer: object) -> NoReturn:
+        """Raise the StudentError for an answer that holds no value."""
+        match answer:
+            case ["raised", description]:
+                raise StudentError(self.explain(description))
+            case ["refused", str(reason)]:
+                raise StudentError(too_large(reason))
+        self.fail("garbled")
+
+    def explain(self, description: object) -> Failure:
+        """The failure for an exception that `child.describe` described."""
+        try:
+            error = msgspec.convert(description, Raised)
+        except (msgspec.ValidationError, UnicodeError):
+            self.fail("garbled")
+        return self.meaning(error)
+
+    def meaning(self, error: Raised) -> Failure:
+        raise NotImplementedError
+
+    @contextlib.contextmanager
+    def preparing(self, file: str, being: str) -> Iterator[None]:
+        """For a step before any input. If it fails, the process ends, and the failure is that of the file."""
+        self.being = being
+        try:
+            try:
+                yield
+            except StudentError:
+                self.stop()
+                raise
+        except StudentError as error:
+            if error.failure.kind in ("not run", "missing"):
+                raise
+            raise StudentError(replace(error.failure, unusable=f"{file} could not be {being}")) from None
+        finally:
+            self.being = ""
+
+    def renew(self) -> float:
+        """Give the process a fresh time budget. Returns the CPU seconds that it spent of the last one."""
+        spent = self.running.renew()
+        if spent > self.limits.time:
+            self.fail("cpu")
+        return spent
+
+    def stop(self) -> None:
+        """End the process. Raises StudentError if the final accounts show that it passed a limit."""
+        if self.process and (problem := self._end(None)):
+            raise StudentError(problem)
+
+    def fail(self, cause: Cause) -> NoReturn:
+        """End the process, and raise the StudentError that says why."""
+        problem = self._end(cause)
+        assert problem
+        raise StudentError(problem) from None
+
+    def _guarded(self, step: Callable[..., T], *arguments: object) -> T:
+        try:
+            return step(self.running, *arguments)
+        except Stopped as ending:
+            self.fail(ending.cause)
+
+    def _decoded(self, answer: bytes) -> Any:
+        try:
+            return codec.loads(answer)
+        except BadValue:
+            self.fail("garbled")
+
+    def _end(self, cause: Cause | None) -> Failure | None:
+        process = self.running
+        self.process = None
+        ending = process.stop()
+        self.cpu += ending.cpu
+        self.memory = max(self.memory, ending.memory)
+        self.output = cut(self.output + process.output.text())
+        if cause in (None, "ended"):
+            cause = ending.breach or cause
+        if not cause:
+            return None
+        problem = stopped(cause, ending.code, self.limits, process.output.size)
+        self.lasting &= problem.lasting
+        return problem

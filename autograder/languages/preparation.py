@@ -1,0 +1,67 @@
+"""The prepare stage: what one submission's tests start from."""
+
+from typing import NamedTuple
+
+from ..sandbox.limits import Limits
+from ..sandbox.process import Held, Process
+from ..sandbox.wall import Wall
+from .base import Language
+from .connection import Code
+from .failure import Failure
+
+
+class Failed(NamedTuple):
+    """How preparing went wrong."""
+
+    failure: Failure
+    output: str
+    cpu: float
+
+
+class Preparation:
+    """Shared by the tests of one group, which run in turn. The first to need it prepares the submission.
+
+    The prepared process is the student's, and can carry things from one test to the next. So a group's tests
+    must agree in who may see them, and in their files. They must also agree in every limit but time.
+    """
+
+    def __init__(self, wall: Wall, language: Language, code: Code) -> None:
+        self.wall, self.language, self.code = wall, language, code
+        self.runtime = language.runtime(code)
+        self.failed: dict[Limits, Failed] = {}
+        self.forks = True  # False once each test is known to need a preparation of its own
+        self._held: Held | None = None
+
+    def __enter__(self) -> "Preparation":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.discard()
+
+    def fresh(self, limits: Limits, deadline: float | None) -> Process:
+        """A new process among the files as they were submitted."""
+        self.discard()
+        server = self.wall.server(self.runtime)
+        server.scratch.fill(self.code.files)
+        return server.start(limits, deadline)
+
+    def hold(self, process: Process) -> bool:
+        """Keep a prepared process to start tests from, if that can be done."""
+        self._held = process.hold()
+        return self._held is not None
+
+    def prepared(self, limits: Limits, deadline: float | None, last: bool) -> Process | None:
+        """A process that is prepared already, if there is one to be had."""
+        if not self._held:
+            return None
+        if not last:
+            return self._held.fork(limits, deadline)
+        process = self._held.resume(limits, deadline)
+        if process:
+            self._held = None
+        return process
+
+    def discard(self) -> None:
+        if self._held:
+            self._held.close()
+            self._held = None

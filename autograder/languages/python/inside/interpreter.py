@@ -1,0 +1,168 @@
+"""The interpreter that a test runs in: import the student's file, and run the test's code among its names."""
+
+import builtins
+import marshal
+import os
+import random
+import signal
+import site
+import sys
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
+from typing import Any
+
+from ....sandbox.inside import child
+from ....sandbox.inside.channel import Channel
+from ....values import codec
+from ....values.text import text_of
+
+SEED = 0
+CORES = 2  # what os.cpu_count() says, so that a pool has one size on every machine
+
+
+class Packages:
+    """Finds the packages that the assignment allows; site-packages itself is never on the path."""
+
+    def __init__(self, places: dict[str, str]) -> None:
+        self.places = places
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, [self.places[name]]) if name in self.places else None
+
+
+class Scope(dict[str, Any]):
+    """The names of a test, then those of the student's first file, the built-ins, and the other files."""
+
+    files: list[str] = []
+
+    def __missing__(self, name: str) -> Any:
+        for file in self.files:
+            names = vars(load(file))
+            if name in names:
+                return names[name]
+            if hasattr(builtins, name):
+                break
+        raise KeyError(name)
+
+
+class Tee:
+    """A stream that also keeps the start of what is written to it."""
+
+    def __init__(self, stream: Any) -> None:
+        self.stream, self.kept = stream, bytearray()
+
+    def write(self, text: str) -> Any:
+        if len(self.kept) < 1 << 20:
+            self.kept += text[: 1 << 20].encode(errors="replace")
+        return self.stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+
+scope = Scope(__name__="__main__")
+loaded: dict[str, ModuleType] = {}
+
+
+def set_up(places: tuple[tuple[str, str], ...], preload: tuple[str, ...]) -> None:
+    """Make a server look like a plain `python` started in the working folder."""
+    site.setquit()
+    site.sethelper()
+    os.cpu_count = lambda: CORES
+    sys.setrecursionlimit(sys.getrecursionlimit() + 20)
+    sys.meta_path.append(Packages(dict(places)))
+    for name in preload:
+        try:
+            __import__(name)
+        except ImportError:  # the student's own import will meet the same error, and report it
+            continue
+    random.seed(SEED)  # the server never draws, so every child starts from here
+    if generator := sys.modules.get("numpy.random"):
+        generator.seed(SEED)
+    _warm_up()
+
+
+def _warm_up() -> None:
+    """Play a test of our own a few times, before any fork.
+
+    Python builds tables and rewrites bytecode on first use. Each child would repeat that, and copy every page
+    that it touched.
+    """
+    channel = Channel(*os.pipe())
+    with open("warm_up.py", "w") as source:
+        source.write("def add(a, b):\n    return a + b\n")
+    call = marshal.dumps(compile("add(a, b)", "", "eval"))
+    requests = [
+        [__name__, "begin", [], ["warm_up"]],
+        [__name__, "import_files", ["warm_up.py"]],
+        [__name__, "run", None, call, {"a": [1.5], "b": ["c"]}],
+        [__name__, "interact", None, call, False],
+    ]
+    for _ in range(12):
+        for request in requests:
+            channel.send(codec.dumps(request))
+            channel.send(child.answer(channel.receive()))
+            channel.receive()
+        del sys.path[0], sys.modules["warm_up"], sys.path_importer_cache[child.home]
+        del loaded["warm_up.py"], scope["a"], scope["b"], scope["_"]
+    scope.files = []
+    os.close(channel.incoming)
+    os.close(channel.outgoing)
+    os.unlink("warm_up.py")
+
+
+def begin(caps: list[list[int]], own: list[str]) -> None:
+    """Take on the limits, and put the submission on the path. `own` are the names of its modules."""
+    child.limit(caps)
+    for name in own:  # the student's `random.py` wins over the library's, as under plain python
+        if name in sys.modules and name not in sys.builtin_module_names:
+            del sys.modules[name]
+    sys.path.insert(0, child.home)
+    sys.argv = [""]
+
+
+def import_files(files: list[str]) -> bool:
+    """Import the first. Returns False if that changed something that a fork would lose, and the judge cannot see."""
+    before = _surroundings()
+    sys.argv = files[:1]
+    scope.files = files
+    load(files[0])
+    return _surroundings() == before
+
+
+def _surroundings() -> object:
+    if sys.platform != "linux":
+        return None
+    timers = list(map(signal.getitimer, (signal.ITIMER_REAL, signal.ITIMER_VIRTUAL, signal.ITIMER_PROF)))
+    try:
+        return timers, [os.fstat(descriptor).st_ino for descriptor in (0, 1, 2)]
+    except OSError:
+        return None
+
+
+def load(file: str) -> ModuleType:
+    if file not in loaded:
+        name = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        __import__(name)
+        loaded[file] = sys.modules[name]
+    return loaded[file]
+
+
+def run(statements: bytes | None, expression: bytes | None, names: dict[str, object]) -> object:
+    scope.update(names)
+    if statements:
+        exec(marshal.loads(statements), scope)
+    return eval(marshal.loads(expression), scope) if expression else None
+
+
+def interact(statements: bytes | None, expression: bytes | None, with_repr: bool) -> object:
+    """As at the prompt: the value, its repr and what was printed."""
+    tee = sys.stdout = Tee(sys.stdout)
+    try:
+        value = run(statements, expression, {})
+    finally:
+        if sys.stdout is tee:
+            sys.stdout = tee.stream
+    if value is not None:
+        scope["_"] = value
+    return [value, text_of(value) if with_repr else "", tee.kept.decode()]

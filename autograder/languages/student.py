@@ -1,0 +1,96 @@
+"""A submission behind the wall, as a check sees it for the length of one test."""
+
+from typing import Any
+
+from ..errors import GraderError
+from ..sandbox.limits import Limits
+from ..values.base import MAX_BYTES
+from .base import Invocation
+from .connection import Connection
+from .failure import Failure, Raised, StudentError
+from .preparation import Failed, Preparation
+
+
+class Student(Connection):
+    """Runs code among the student's names. Where no value comes back, a method raises StudentError.
+
+    The process starts with the first request. `last` says that no later test will start from the preparation.
+    """
+
+    def __init__(
+        self, preparation: Preparation, limits: Limits, deadline: float | None = None, last: bool = True
+    ) -> None:
+        super().__init__(preparation.code, limits)
+        self.language = preparation.language
+        self._preparation, self._deadline, self._last = preparation, deadline, last
+
+    def run(self, code: str, /, **names: object) -> Any:
+        """Run statements with these names set, and return the value of the final expression."""
+        self.start()
+        return self.language.run(self, code, names)
+
+    def run_program(self, invocation: Invocation) -> Any:
+        if self.language.prepares_programs:
+            self.start()
+        else:
+            self.start_unprepared()
+        return self.language.run_program(self, invocation)
+
+    def write(self, name: str, data: bytes) -> None:
+        """Put a new file in the working folder, after the import, which therefore cannot have seen it."""
+        self.start()
+        try:
+            self.running.scratch.write(_bare(name), data)
+        except FileExistsError:
+            raise StudentError(Failure("wrong", f"The grader needs the name {name} for an input.")) from None
+
+    def read(self, name: str, what: str = "", limit: int = MAX_BYTES // 2) -> bytes:
+        """A file that the student's code wrote in the working folder; `what` names it in messages."""
+        self.start()
+        try:
+            return self.running.scratch.read(_bare(name), limit)
+        except ValueError as error:
+            raise StudentError(Failure("wrong", f"{what or name} {error}.")) from None
+
+    def start(self) -> None:
+        """Have a process in which the submission is prepared: imported, say."""
+        if not self.process:
+            self.process = self._preparation.prepared(self.limits, self._deadline, self._last)
+        if not self.process:
+            self._prepare()
+
+    def start_unprepared(self) -> None:
+        """Have a process in which none of the student's code has run."""
+        if not self.process:
+            self.process = self._preparation.fresh(self.limits, self._deadline)
+            self.language.begin(self)
+
+    def meaning(self, error: Raised) -> Failure:
+        return self.language.explain(error, self)
+
+    def _prepare(self) -> None:
+        preparation = self._preparation
+        if failed := preparation.failed.get(self.limits):
+            self.output, self.cpu, self.lasting = failed.output, failed.cpu, failed.failure.lasting
+            raise StudentError(failed.failure)
+        self.start_unprepared()
+        try:
+            can_fork = self.language.prepare(self)
+        except StudentError as error:
+            if error.failure.lasting or error.failure.kind == "timeout":
+                preparation.failed[self.limits] = Failed(error.failure, self.output, self.cpu)
+            raise
+        if self._last or not preparation.forks:
+            return
+        preparation.forks = can_fork and preparation.hold(self.running)
+        if preparation.forks:
+            self.process = preparation.prepared(self.limits, self._deadline, last=False)
+        if not self.process:
+            preparation.forks = False
+            self._prepare()
+
+
+def _bare(name: str) -> str:
+    if "/" in name or "\\" in name:  # the student could turn a folder on the way into a link
+        raise GraderError(f"a check can only use files at the top of the working folder, not {name}")
+    return name

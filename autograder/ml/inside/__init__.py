@@ -1,0 +1,1 @@
+"""The parts of these checks that run behind the wall."""

@@ -1,0 +1,98 @@
+"""What /proc says of a server's processes."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+
+class Member(NamedTuple):
+    pid: int
+    state: bytes
+    cpu: float  # with that of the children that it has waited for
+    threads: int
+    memory: int
+
+    @property
+    def is_dead(self) -> bool:
+        return self.state in b"ZX" and self.threads <= 1
+
+
+def _read(path: str, most: int = 4096) -> bytes:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read(most)
+    except OSError:  # it has just ended
+        return b""
+
+
+def _fields(path: str) -> list[bytes]:
+    return _read(path).rpartition(b")")[2].split()
+
+
+def _kibibytes(path: str, label: bytes) -> int | None:
+    words = _read(path).partition(b"\n" + label)[2].split(maxsplit=1)
+    return int(words[0]) if words else None
+
+
+def _listing(path: str) -> list[str]:
+    try:
+        return os.listdir(path)
+    except OSError:
+        return []
+
+
+def in_group(pid: int, leader: int) -> bool:
+    try:
+        return pid != leader and os.getpgid(pid) == leader
+    except OSError:
+        return False
+
+
+def member(pid: int) -> Member | None:
+    stat = _fields(f"/proc/{pid}/stat")
+    if not stat:
+        return None
+    cpu = sum(map(int, stat[11:15])) / os.sysconf("SC_CLK_TCK")
+    return Member(pid, stat[0], cpu, int(stat[17]), int(stat[21]) * os.sysconf("SC_PAGE_SIZE"))
+
+
+def members(leader: int) -> Iterator[Member]:
+    """The processes of a group, without its leader."""
+    for name in os.listdir("/proc"):
+        if name.isdigit() and in_group(int(name), leader) and (found := member(int(name))):
+            yield found
+
+
+def children(pid: int) -> list[int]:
+    """Of a process with one thread."""
+    return list(map(int, _read(f"/proc/{pid}/task/{pid}/children").split()))
+
+
+def open_files(pid: int) -> int:
+    return len(_listing(f"/proc/{pid}/fd"))
+
+
+def peak(pid: int) -> int:
+    """KiB."""
+    return _kibibytes(f"/proc/{pid}/status", b"VmHWM:") or 0
+
+
+def shares_memory(pid: int) -> bool:
+    """Whether it has memory that a fork would share, and not copy."""
+    maps = _read(f"/proc/{pid}/maps", most=-1)
+    if maps:
+        return b" rw-s " in maps
+    return bool(_kibibytes(f"/proc/{pid}/status", b"RssShmem:"))  # in a container, even root may see no more
+
+
+def wants_cpu(process: Member) -> bool:
+    if process.state in b"RD" or process.threads == 1:
+        return process.state in b"RD"
+    tasks = f"/proc/{process.pid}/task"
+    return any(_fields(f"{tasks}/{thread}/stat")[:1] == [b"R"] for thread in _listing(tasks))
+
+
+def own_share(process: Member) -> int:
+    """Memory, with the pages that forked processes share counted once among them."""
+    share = _kibibytes(f"/proc/{process.pid}/smaps_rollup", b"Pss:")
+    return process.memory if share is None else share << 10

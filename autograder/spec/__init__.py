@@ -1,1 +1,0 @@
-"""What instructors write: assignments, their plugins, and the course's settings."""

@@ -1,0 +1,56 @@
+"""Values as text of bounded size."""
+
+import re
+import reprlib
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+MAX_TEXT = 10_000  # characters kept of a repr or an exception's message
+ADDRESS = r" at 0x[0-9a-fA-F]+"
+
+
+def cut(text: str, limit: int = MAX_TEXT) -> str:
+    if len(text) <= limit:
+        return text
+    return f"{text[:limit]}… [{len(text) - limit:,} more characters cut]"
+
+
+def text_of(value: object, convert: Callable[[object], str] = repr) -> str:
+    """For an object whose own code makes the text, and may fail."""
+    try:
+        return cut(convert(value))
+    except Exception:
+        return f"<{type(value).__name__} object>"
+
+
+class _Brief(reprlib.Repr):
+    """A repr of bounded size and time, whatever the value."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlist = self.maxtuple = self.maxset = self.maxfrozenset = self.maxdict = 100
+        self.maxstring = self.maxother = self.maxlong = 1000
+        self.maxlevel = 10
+        self.left = 1000
+
+    def repr1(self, x: Any, level: int) -> str:
+        self.left -= 1
+        if isinstance(x, int) and x.bit_length() > 10_000:
+            return f"<an integer of {x.bit_length():,} bits>"
+        try:
+            return super().repr1(x, level) if self.left > 0 else "..."
+        except ValueError:
+            return f"<a very large {type(x).__name__}>"
+
+    def repr_dict(self, x: dict[Any, Any], level: int) -> str:  # in their own order, which can matter
+        items = islice(x.items(), self.maxdict if level > 0 else 0)
+        shown = [f"{self.repr1(key, level - 1)}: {self.repr1(value, level - 1)}" for key, value in items]
+        if len(x) > len(shown):
+            shown.append("...")
+        return "{" + ", ".join(shown) + "}"
+
+
+def show(value: object) -> str:
+    """For a value that has crossed the wall."""
+    return cut(re.sub(ADDRESS, "", _Brief().repr(value)), 3000)
