@@ -120,7 +120,7 @@ class Forked(Process):
             return None
         if procfs.children(self.pid) or not server.has_only(self.pid):
             return None
-        if procfs.open_files(self.pid) > procfs.open_files(server.pid) or procfs.shares_memory(self.pid):
+        if procfs.open_files(self.pid) > server.open_files or procfs.shares_memory(self.pid):
             return None
         if not server.scratch.remember():
             return None

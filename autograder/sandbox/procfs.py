@@ -17,10 +17,16 @@ class Member(NamedTuple):
         return self.state in b"ZX" and self.threads <= 1
 
 
-def _read(path: str, most: int = 4096) -> bytes:
+def _read(path: str, whole: bool = False) -> bytes:
     try:
-        with open(path, "rb", buffering=0) as file:
-            return file.read(most)
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            data = os.read(descriptor, 4096)
+            while whole and (more := os.read(descriptor, 4096)):
+                data += more
+            return data
+        finally:
+            os.close(descriptor)
     except OSError:  # it has just ended
         return b""
 
@@ -79,7 +85,7 @@ def peak(pid: int) -> int:
 
 def shares_memory(pid: int) -> bool:
     """Whether it has memory that a fork would share, and not copy."""
-    maps = _read(f"/proc/{pid}/maps", most=-1)
+    maps = _read(f"/proc/{pid}/maps", whole=True)
     if maps:
         return b" rw-s " in maps
     return bool(_kibibytes(f"/proc/{pid}/status", b"RssShmem:"))  # in a container, even root may see no more

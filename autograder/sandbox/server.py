@@ -5,6 +5,7 @@ A server and its children form one process group, which seccomp keeps them from 
 
 import contextlib
 import fcntl
+import functools
 import os
 import signal
 import socket
@@ -82,6 +83,11 @@ class Server:
             self.control.send(codec.dumps(settings))
             answer, self.listener, _, _ = socket.recv_fds(self.control, 1 << 16, 1)
         return codec.loads(answer) if answer else {"error": "the server did not start"}
+
+    @functools.cached_property
+    def open_files(self) -> int:
+        """How many a new child has."""
+        return procfs.open_files(self.pid)
 
     def reap(self, pid: int, keep_held: bool = False) -> Usage:
         """End a child and its descendants. A held child is kept only if nothing is left for the next test to find."""

@@ -1,13 +1,14 @@
 """The interpreter that a test runs in: import the student's file, and run the test's code among its names."""
 
 import builtins
+import io
 import marshal
 import os
 import random
 import signal
 import site
 import sys
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 from typing import Any
 
@@ -103,7 +104,7 @@ def _warm_up() -> None:
             channel.send(codec.dumps(request))
             channel.send(child.answer(channel.receive()))
             channel.receive()
-        del sys.path[0], sys.modules["warm_up"], sys.path_importer_cache[child.home]
+        del sys.path[0], sys.modules["warm_up"]
         del loaded["warm_up.py"], scope["a"], scope["b"], scope["_"]
     scope.files = []
     os.close(channel.incoming)
@@ -143,9 +144,27 @@ def _surroundings() -> object:
 def load(file: str) -> ModuleType:
     if file not in loaded:
         name = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-        __import__(name)
+        path = f"{child.home}{os.sep}{file}"
+        if "/" in file or name in sys.modules or not os.access(path, os.R_OK) or os.access(path[:-3], os.F_OK):
+            __import__(name)
+        else:
+            _execute(name, path)
         loaded[file] = sys.modules[name]
     return loaded[file]
+
+
+def _execute(name: str, path: str) -> None:
+    """Import a plain file without searching for it, which would double the cost of a small submission."""
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__, module.__package__ = path, ""
+    module.__spec__ = ModuleSpec(name, SourceFileLoader(name, path), origin=path)
+    try:
+        with io.FileIO(path) as source:
+            code = compile(source.readall(), path, "exec")
+        exec(code, vars(module))
+    except BaseException:
+        sys.modules.pop(name, None)
+        raise
 
 
 def run(statements: bytes | None, expression: bytes | None, names: dict[str, object]) -> object:
