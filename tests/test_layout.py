@@ -33,7 +33,7 @@ def test_what_runs_behind_the_wall_needs_only_the_standard_library():
     names = {".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__") for path in paths}
     for path in paths:
         outside = {name.partition(".")[0] for name in imports(path) if name not in names}
-        # numpy is loaded only to rebuild an array, which cannot arise without it.
+        # A library is loaded only for one of its own values, which cannot arise without it.
         assert outside <= {*sys.stdlib_module_names, "numpy"}, path
 
 

@@ -18,9 +18,11 @@ from ..formats.files import Files
 from ..formats.typed_yaml import Reader, compose
 from ..languages.base import Language
 from ..languages.connection import Code
+from ..values.compare import Comparison
+from ..values.tolerance import Tolerance
 from . import host
 from .layout import SPEC, Layout
-from .spec import Question, Spec, Test
+from .spec import Question, Spec, Test, Tolerances
 from .variants import Variant, load_variants
 
 
@@ -64,9 +66,23 @@ class Assignment:
         for major, question in enumerate(self.spec.questions, 1):
             for minor, test in enumerate(question.tests, 1):
                 key = f"{question.id}/{test.name}"
-                points = Fraction(1) if test.points is None else test.points
-                context = Context(self.materials, key, test.visibility, test.tolerance, points, self)
-                self.items[key] = Item(key, f"{major}.{minor}", question, test, context)
+                self.items[key] = Item(key, f"{major}.{minor}", question, test, self._context(key, test))
+
+    def _context(self, key: str, test: Test) -> Context:
+        given = test.tolerance
+        bounds = (given.relative, given.absolute) if isinstance(given, Tolerances) else (given, given)
+        tolerance = Tolerance(*bounds, finds_float32="torch" in self.spec.packages)
+        return Context(
+            materials=self.materials,
+            test=key,
+            visibility=test.visibility,
+            tolerance=tolerance.bounds("float64")[0],
+            points=Fraction(1) if test.points is None else test.points,
+            files=self,
+            comparison=Comparison(tolerance),
+            strict_types=test.strict_types,
+            ignore_printing=test.ignore_printing,
+        )
 
     @property
     def points(self) -> Fraction:

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta, Struct, field
 
-from ..checks.base import Check
+from ..checks.base import Check, require_python
 from ..checks.data import DataSpec
 from ..checks.verdict import Visibility
 from ..formats.text import number
@@ -17,7 +17,15 @@ ModuleName = Annotated[str, Meta(pattern=r"^[^\W\d]\w*$", extra={"meaning": "a n
 Submitted = Annotated[
     str, Meta(pattern=r"^\w[^\\/:]*(/\w[^\\/:]*)*$", extra={"meaning": "a file name inside the submission"})
 ]
+Gap = Annotated[float, Meta(ge=0)]
 _INHERIT = {"inherit": True}
+
+
+class Tolerances(Struct, kw_only=True, forbid_unknown_fields=True):
+    """Two floats agree if they are within either. One that is left out suits the numbers' type."""
+
+    relative: Gap | None = None
+    absolute: Gap | None = None
 
 
 class Inherited(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -26,12 +34,23 @@ class Inherited(Struct, kw_only=True, forbid_unknown_fields=True):
     limits: Annotated[Limits, Meta(extra=_INHERIT)] = field(default_factory=Limits)
     visibility: Annotated[Visibility, Meta(extra=_INHERIT, description="When students see the result")] = "visible"
     tolerance: Annotated[
-        float, Meta(ge=0, extra=_INHERIT, description="How far floats may differ, relative or absolute")
-    ] = 1e-9
+        Gap | Tolerances | None,
+        Meta(extra=_INHERIT, description="How far floats may differ. One number is both relative and absolute"),
+    ] = None
+    strict_types: Annotated[
+        bool, Meta(extra=_INHERIT, description="Whether, in a transcript, 4.0 is not 4 and 1 is not True")
+    ] = True
+    ignore_printing: Annotated[
+        bool, Meta(extra=_INHERIT, description="Do not hold students to what the reference prints")
+    ] = False
+    setup: Annotated[str, Meta(description="Code that runs before each test's own, after any set further out")] = ""
     file: Annotated[
         Submitted | None,
         Meta(extra=_INHERIT, description="The file to import; by default the first of `files`"),
     ] = None
+
+    def __post_init__(self) -> None:
+        require_python(self.setup, "`setup`")
 
 
 class Test(Inherited, kw_only=True):
@@ -46,8 +65,10 @@ class Test(Inherited, kw_only=True):
     deduct: Annotated[Fraction | None, Meta(description="Points taken off when it fails")] = None
     flag: Annotated[bool, Meta(description="Tell staff when it fails")] = False
     hint: Annotated[str, Meta(description="Shown when it fails")] = ""
+    provided: Annotated[list[FileName], Meta(description="Files and folders for this test alone")] = []
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if min(self.points or 0, self.deduct or 0) < 0:
             raise ValueError("points cannot be negative. To take points off, write `deduct: 2`")
 
@@ -63,15 +84,31 @@ class Question(Inherited, kw_only=True):
     tests: Annotated[list[Test], Meta(min_length=1)]
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         self.title = self.title or self.id
+        stated = [test for test in self.tests if test.points is None and test.check.worth() is not None]
+        if self.points is None or self._has_room_for(stated):
+            for test in stated:
+                test.points = test.check.worth()
         if self.points is not None:
-            sharing = [test for test in self.tests if test.points is None]
-            rest = self.points - sum(test.points or 0 for test in self.tests)
-            if rest < 0 or (rest and not sharing):
-                given = number(self.points - rest)
-                raise ValueError(f"this question is worth {number(self.points)}, but its tests add up to {given}")
-            for test in sharing:
-                test.points = rest / len(sharing)
+            self._share(self.points)
+
+    def _has_room_for(self, stated: list[Test]) -> bool:
+        """Whether these tests can be worth what their checks say. If not, they share what is left."""
+        rest = (self.points or 0) - sum(test.points or 0 for test in self.tests)
+        rest -= sum(test.check.worth() or 0 for test in stated)
+        others_share = sum(test.points is None for test in self.tests) > len(stated)
+        return rest > 0 if others_share else rest == 0
+
+    def _share(self, points: Fraction) -> None:
+        sharing = [test for test in self.tests if test.points is None]
+        rest = points - sum(test.points or 0 for test in self.tests)
+        if rest < 0 or (rest and not sharing):
+            raise ValueError(
+                f"this question is worth {number(points)}, but its tests add up to {number(points - rest)}"
+            )
+        for test in sharing:
+            test.points = rest / len(sharing)
 
 
 class Spec(Inherited, kw_only=True):

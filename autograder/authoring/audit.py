@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from ..assignment.assignment import Assignment
 from ..assignment.uses import exposed
 from ..assignment.variants import Variant
+from ..checks.verdict import Observation
 from ..errors import GraderError
 from ..formats.files import Files
 from ..formats.text import count, number
@@ -27,6 +28,8 @@ def audit(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
         return
     result = grader.reference_result(assignment)
     yield from _right(assignment, result)
+    if not result.error:
+        yield from _reviews(assignment, grader)
     if errors(result) or any(test.failed for test in result.tests):
         yield Finding("note", "the rest", "not checked until the reference passes")
         return
@@ -79,6 +82,14 @@ def grade_each(grader: Grader, solutions: Sequence[tuple[Assignment, str, Files]
     pairs = [(assignment, Submission(name, files)) for assignment, name, files in solutions]
     results = {id(submission): result for submission, result in grader.grade_all(pairs, spread=True)}
     return [results[id(submission)] for _, submission in pairs]
+
+
+def _reviews(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
+    """What each check has to say of itself."""
+    seen = grader.reference(assignment).seen
+    for key, item in assignment.items.items():
+        for remark in item.test.check.review(seen.get(key, Observation()), item.context):
+            yield Finding(remark.level, key, remark.text)
 
 
 def _right(assignment: Assignment, result: Result) -> Iterator[Finding]:

@@ -1,7 +1,8 @@
 """What every kind of check is made from."""
 
-from collections.abc import Iterator
-from typing import Annotated, Any, ClassVar
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
@@ -10,6 +11,11 @@ from .context import Context
 from .verdict import Observation, Part, Verdict
 
 DataName = Annotated[str, Meta(extra={"among": "datasets"})]
+
+
+class Remark(NamedTuple):
+    level: Literal["note", "warn", "FAIL"]
+    text: str
 
 
 class Check(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -37,6 +43,18 @@ class Check(Struct, kw_only=True, forbid_unknown_fields=True):
     def judge(self, seen: Observation, reference: Any, context: Context) -> Verdict | list[Part]:
         """Override this, not `score`, to say more about a run that was cut short."""
         return Verdict.of(seen.failure) if seen.failure else self.score(seen.value, reference, context)
+
+    def review(self, reference: Observation, context: Context) -> Iterable[Remark]:
+        """What `autograder check` should say of this test, given the reference solution's run."""
+        return ()
+
+    def worth(self) -> Fraction | None:
+        """Its points where the spec gives the test none, if its own options say."""
+        return None
+
+    def sources(self, context: Context) -> tuple[list[str], set[str]]:
+        """The spec's Python code that it runs among the student's names, and the names that it gives that code."""
+        return [], set()
 
     def inputs_of_run(self, context: Context) -> Iterator[object]:
         """What decides what `run` does, besides the submission and the assignment's data."""

@@ -2,14 +2,13 @@
 
 import ast
 from collections.abc import Sequence
-from itertools import chain
 from typing import Any, NamedTuple
 
 from ..errors import GraderError
 from ..languages.python.source import split
 from ..languages.student import Student
 from ..values.base import Opaque
-from ..values.compare import difference, same
+from ..values.compare import walk
 from ..values.text import show
 from .base import Check, require_python
 from .context import Context
@@ -79,7 +78,7 @@ class Cases(Check, kw_only=True):
         wrong = [
             at
             for at, (case, expected, actual) in enumerate(zip(cases, reference, results, strict=False))
-            if not any(same(right, actual, context.tolerance) for right in (expected, *case.also))
+            if not any(context.comparison.same(right, actual) for right in (expected, *case.also))
         ]
         if not wrong and not seen.failure:
             return Verdict("passed")
@@ -90,7 +89,7 @@ class Cases(Check, kw_only=True):
             given = "\n".join([*names, self.code.strip()])
         if seen.failure and not wrong:
             return Verdict.of(seen.failure, given)
-        detail = difference(reference[first], results[first], context.tolerance) or ""
+        detail = context.comparison.difference(reference[first], results[first]) or ""
         if cases[first].also:
             detail += " Other readings of the assignment give other right results; yours is none of them."
         return Verdict(
@@ -108,11 +107,7 @@ def _fault(results: list[Any]) -> str:
     """Why the reference's results could not tell right work from wrong."""
     if all(result is None for result in results):
         return "the code gives None for every case. End it with the result: for a change in place, the changed value."
-    level = results
-    while level := [item for item in level if type(item) in _NOT_SCALAR]:
-        for item in level:
-            if isinstance(item, Opaque) and " at 0x" in item.text:
-                return f"the reference gives {show(item)}, which cannot be compared. Use plain values, as list() gives."
-        holders = (item.items() if isinstance(item, dict) else item for item in level if not isinstance(item, Opaque))
-        level = list(chain.from_iterable(holders))
+    for item in walk(results):
+        if isinstance(item, Opaque):
+            return f"the reference gives {show(item)}, which cannot be compared. Use plain values, as list() gives."
     return ""

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from ..errors import GraderError
 from ..formats.files import Files, digest
 from ..values import codec
+from ..values.compare import Comparison
 from .data import Dataset, DataSpec, load_dataset
 from .metric import Metric
 from .verdict import Visibility
@@ -88,6 +89,9 @@ class Context(NamedTuple):
     materials: Materials
     test: str  # `question id/test name`
     visibility: Visibility
-    tolerance: float
+    tolerance: float  # the relative one
     points: Fraction
     files: CourseFiles
+    comparison: Comparison  # with the test's tolerances, and lenient about types
+    strict_types: bool
+    ignore_printing: bool

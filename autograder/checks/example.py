@@ -10,7 +10,7 @@ from ..languages.failure import StudentError
 from ..languages.python.inside import interpreter
 from ..languages.python.source import compiled, split
 from ..languages.student import Student
-from ..values.compare import difference
+from ..values.compare import Comparison, text_difference
 from ..values.text import show
 from .base import Check, require_python
 from .context import Context
@@ -107,7 +107,7 @@ class Example(Check, kw_only=True):
     def judge(self, seen: Observation, reference: Any, context: Context) -> Verdict:
         script, done = steps(self.transcript), seen.value or []
         theirs = reference or [None] * len(script)
-        found = {at: self._compare(script[at], mine, theirs[at], context.tolerance) for at, mine in enumerate(done)}
+        found = {at: self._compare(script[at], mine, theirs[at], context.comparison) for at, mine in enumerate(done)}
         wrong = {at: problem for at, problem in found.items() if problem}
         if not wrong and not seen.failure:
             return Verdict("passed")
@@ -121,7 +121,7 @@ class Example(Check, kw_only=True):
         verdict.wrong = {at: problem[0] for at, problem in wrong.items()}
         return verdict
 
-    def _compare(self, step: Step, result: Any, theirs: Any, tolerance: float) -> tuple[str, str] | None:
+    def _compare(self, step: Step, result: Any, theirs: Any, comparison: Comparison) -> tuple[str, str] | None:
         """What the code did instead, and a remark on it; None if it did as the step expects."""
         match result:
             case {"raised": classes, "text": text} if step.raises:
@@ -142,8 +142,8 @@ class Example(Check, kw_only=True):
             if _reads_as(step, shown) or _reads_as(step, printed + shown):
                 return None
             actual = (printed + shown).rstrip("\n")[:3000] or "None"
-            return actual, difference(step.expected, actual, 0) or ""
-        remark = difference(step.literal, value, tolerance)
+            return actual, text_difference(step.expected, actual)
+        remark = comparison.difference(step.literal, value)
         if remark is None or (value is None and _reads_as(step, printed) and _prints(step, theirs)):
             return None
         if value is None and printed:

@@ -10,7 +10,7 @@ from msgspec import Meta
 from ..errors import GraderError
 from ..languages.base import Invocation
 from ..languages.student import Student
-from ..values.compare import difference
+from ..values.compare import text_difference
 from ..values.text import cut
 from .base import Check
 from .context import Context
@@ -96,7 +96,7 @@ def _wrong(expected: list[str], actual: list[str], given: str) -> Verdict:
         message += " Only capital letters differ."
 
     if first < min(len(expected), len(actual)):
-        detail = f"Line {first + 1}. {difference(expected[first], actual[first], 0)}"
+        detail = f"Line {first + 1}. {text_difference(expected[first], actual[first])}"
     elif texts[0].rstrip("\n") == texts[1].rstrip("\n"):
         ends = [len(text) - len(text.rstrip("\n")) for text in texts]
         detail = f"Line breaks at the end: expected {ends[0]}, got {ends[1]}."

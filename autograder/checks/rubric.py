@@ -1,14 +1,15 @@
 """`rubric`: an item that staff mark."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
 from ..formats.text import number
-from .base import Check
+from .base import Check, Remark
 from .context import Context
-from .verdict import Verdict
+from .verdict import Observation, Verdict
 
 
 class Criterion(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -27,6 +28,14 @@ class Rubric(Check, kw_only=True):
 
     criteria: list[Criterion] = []
     attachments: Annotated[str, Meta(description="The submitted files that staff need to see")] = "*.pdf"
+
+    def worth(self) -> Fraction | None:
+        return sum((criterion.points for criterion in self.criteria), Fraction()) if self.criteria else None
+
+    def review(self, reference: Observation, context: Context) -> Iterator[Remark]:
+        worth = self.worth()
+        if worth is not None and worth != context.points:
+            yield Remark("warn", f"it is worth {number(context.points)}, but its criteria add up to {number(worth)}")
 
     def score(self, observed: Any, reference: Any, context: Context) -> Verdict:
         lines = [f"• {criterion.title} ({number(criterion.points)})" for criterion in self.criteria]

@@ -7,7 +7,8 @@ from msgspec import Meta
 
 from ..languages.failure import StudentError
 from ..languages.student import Student
-from ..values.compare import plain
+from ..values.arrays import is_array
+from ..values.compare import single
 from ..values.text import cut, show
 from .base import Check
 from .context import Context
@@ -35,7 +36,7 @@ class Written(Check, kw_only=True):
             return None
 
     def score(self, observed: Any, reference: Any, context: Context) -> Verdict:
-        answer = plain(observed)
+        answer = observed.tolist() if is_array(observed) and observed.ndim == 1 else single(observed)
         if isinstance(answer, list | tuple) and all(isinstance(part, str) for part in answer):
             answer = "\n".join(answer)
         if not isinstance(answer, str | int | float) or (isinstance(answer, float) and math.isnan(answer)):

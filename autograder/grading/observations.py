@@ -13,7 +13,7 @@ from ..values import codec
 
 def encode(seen: Observation) -> bytes:
     failure = asdict(seen.failure) if seen.failure else None
-    return codec.dumps([seen.value, failure, seen.output, seen.cpu, seen.error, seen.lasting, seen.memory])
+    return codec.dumps([seen.value, failure, seen.output, seen.cpu, seen.error, seen.lasting, seen.memory], raw=True)
 
 
 def decode(data: bytes) -> Observation:

@@ -21,7 +21,7 @@ class Student(Connection):
         self, preparation: Preparation, limits: Limits, deadline: float | None = None, last: bool = True
     ) -> None:
         super().__init__(preparation.code, limits)
-        self.language = preparation.language
+        self.language, self.wall = preparation.language, preparation.wall
         self._preparation, self._deadline, self._last = preparation, deadline, last
 
     def run(self, code: str, /, **names: object) -> Any:

@@ -15,7 +15,7 @@ from ..checks.verdict import Confusion, Measure, Verdict, clamp
 from ..errors import GraderError
 from ..formats.tables import cell_value
 from ..formats.text import number
-from ..values.compare import plain
+from ..values.compare import single
 from ..values.text import show
 
 MetricName = Annotated[str, Meta(extra={"among": "metrics"})]
@@ -73,7 +73,7 @@ class Scored(Check, kw_only=True):
         labels = {label: label for label in (*known, *truth)} if takes != {"numbers"} else {}
         if "binary" in takes and cell_value(self.positive) not in labels:
             raise GraderError(f"no row has the label {self.positive}; set `positive` for binary metrics")
-        answers = list(map(_single, answers))
+        answers = list(map(single, answers))
         if "numbers" in takes and (row := next((n for n, a in enumerate(answers, 1) if not _finite(a)), 0)):
             return Verdict("wrong", f"Prediction {row} is not a finite number.", actual=show(answers[row - 1]))
         predicted = answers if "numbers" in takes else [_label(answer, labels) for answer in answers]
@@ -140,11 +140,6 @@ def _shortfall(measure: Measure) -> str:
     bound = "at least" if measure.higher_is_better else "at most"
     value = repr(measure.value) if number(measure.value) == number(measure.threshold) else number(measure.value)
     return f"{measure.title} is {value}; it needs to be {bound} {number(measure.threshold)}."
-
-
-def _single(answer: Any) -> Any:
-    """An array that holds one value stands for that value."""
-    return answer.item() if getattr(answer, "size", 0) == 1 else plain(answer)
 
 
 def _finite(answer: object) -> bool:

@@ -13,13 +13,43 @@ class BadValue(ValueError):
 
 
 class ValueType(NamedTuple):
-    """How the instances of some classes cross the wall."""
+    """How the instances of some classes cross the wall, and are compared."""
 
     name: str
     classes: tuple[str, ...]  # each as `package.Class`, so that none has to be imported
     parts: Callable[[Any], list[Any]]  # an instance as simpler values; TypeError if this one cannot cross
     build: Callable[..., object]  # an instance again, from parts that may be forged
-    plain: Callable[[Any], object] | None = None  # the built-in value that an instance is compared as
+    inert: Callable[..., object] | None = None  # what the judge builds instead, without the type's library
+
+
+class Content:
+    """What the judge holds in place of a library's object. A subclass says how two of its kind differ."""
+
+    kind: str  # what a student would call it
+    is_plain = False  # whether `plain` is all there is to it, so that an answer of another kind will do
+
+    def difference(self, actual: Any, comparison: Any, path: str) -> str | None:
+        raise NotImplementedError
+
+    def plain(self) -> object:
+        """What an answer is compared as, where a built-in value or an array is expected."""
+        return self
+
+    def inner(self) -> list[object]:
+        """The values in it."""
+        return []
+
+    def with_inner(self, values: list[Any]) -> "Content":
+        return self
+
+
+class Incomparable(Exception):
+    """There is no telling whether two values agree."""
+
+
+def sentence(path: str, expectation: str) -> str:
+    """Such as `At [2]: expected 4, got 5.`"""
+    return f"At {path}: expected {expectation}." if path else f"Expected {expectation}."
 
 
 class Opaque:
@@ -41,3 +71,7 @@ def require(kind: type | tuple[type, ...], *parts: object) -> None:
     """For `build`, whose parts come from the other side."""
     if not all(isinstance(part, kind) for part in parts):
         raise TypeError
+
+
+def package_of(kind: type) -> str:
+    return str(kind.__module__).partition(".")[0]

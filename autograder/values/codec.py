@@ -2,24 +2,32 @@
 
 None, booleans, floats, strings, small integers and lists are themselves. Everything else is an object
 with one key, `{"tuple": [1, 2]}`. Reading builds only the table's types, and raises only BadValue.
+Long runs of bytes may follow the JSON as they are, after a line break, in the order in which it names them.
 """
 
 import json
 import struct
 from binascii import a2b_base64, b2a_base64
-from collections import Counter
+from collections import Counter, UserDict, UserList, deque
 from collections.abc import Callable
 from itertools import accumulate, chain, pairwise
+from types import MappingProxyType
 from typing import Any
 
-from . import table
+from . import records, table
 from .base import MAX_BYTES, MAX_DEPTH, MAX_ITEMS, BadValue, Opaque, check_count
 from .text import text_of
 
 _BIG = 1 << 63
+_LONG = 1024  # bytes
 _BARE = {type(None), bool, float, str}
 _SCALARS = _BARE | {int}
 _SETS = {"set": set, "frozenset": frozenset}
+_FROM_BYTES: dict[str, Callable[[Any], object]] = {
+    "bytes": bytes,
+    "bytearray": bytearray,
+    "floats": lambda data: list(struct.unpack(f"<{len(data) // 8}d", data)),
+}
 _BASES: dict[type, Callable[[Any], object]] = {
     int: int.__int__,
     float: float.__float__,
@@ -30,34 +38,45 @@ _BASES: dict[type, Callable[[Any], object]] = {
     tuple: tuple,
     set: set,
     frozenset: frozenset,
+    deque: list,
+    UserList: list,
+    UserDict: dict,
+    MappingProxyType: dict,
+    type({}.keys()): list,
+    type({}.values()): list,
+    type({}.items()): list,
 }
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _decode = json.JSONDecoder().raw_decode
 
 
-def dumps(value: object) -> bytes:
-    data = _encode(_Packer().pack(value, 0)).encode()
-    _check_size(data)
-    return data
+def dumps(value: object, raw: bool = False) -> bytes:
+    """ASCII, unless long runs of bytes are to be `raw`, which is many times quicker."""
+    packer = _Packer(raw)
+    head = _encode(packer.pack(value, 0)).encode()
+    _check_size(head, sum(map(len, packer.runs)))
+    return b"".join([head, b"\n", *packer.runs]) if packer.runs else head
 
 
-def loads(data: bytes) -> Any:
-    """Decode untrusted bytes."""
-    _check_size(data)
+def loads(data: bytes, build: bool = False) -> Any:
+    """Decode untrusted bytes. Only with `build` does that make the objects of pandas, scipy or PyTorch."""
+    end = data.find(b"\n")
+    head, runs = (data, b"") if end < 0 else (data[:end], memoryview(data)[end + 1 :])
+    _check_size(head, len(runs))
     try:
-        return _unpack(_decode(data.decode())[0], 0)
+        return _Unpacker(runs, build).unpack(_decode(head.decode())[0], 0)
     except BadValue:
         raise
     except Exception as error:
         raise BadValue("it is not a well-formed value") from error
 
 
-def _check_size(data: bytes) -> None:
-    if len(data) > MAX_BYTES:
+def _check_size(head: bytes, more: int) -> None:
+    if len(head) + more >= MAX_BYTES:
         raise BadValue(f"it is larger than {MAX_BYTES >> 20} MiB")
-    if len(data) > MAX_ITEMS:
-        check_count(data.count(b",") + data.count(b"[") + data.count(b"{"))
+    if len(head) > MAX_ITEMS:
+        check_count(head.count(b",") + head.count(b"[") + head.count(b"{"))
 
 
 def _deeper(depth: int) -> int:
@@ -66,13 +85,10 @@ def _deeper(depth: int) -> int:
     return depth + 1
 
 
-def _base64(data: bytes) -> str:
-    return b2a_base64(data, newline=False).decode()
-
-
 class _Packer:
-    def __init__(self) -> None:
-        self.items = 0
+    def __init__(self, raw: bool) -> None:
+        self.raw, self.items = raw, 0
+        self.runs: list[bytes] = []
 
     def pack(self, value: Any, depth: int) -> object:
         kind = type(value)
@@ -87,11 +103,11 @@ class _Packer:
         if kind in (tuple, set, frozenset):
             return {kind.__name__: self.each(value, depth)}
         if kind in (bytes, bytearray):
-            return {kind.__name__: _base64(value)}
+            return {kind.__name__: self.run(value)}
         return self.by_table(value, depth) or self.pack(_as_plain(value), depth)
 
     def by_table(self, value: object, depth: int) -> object:
-        entry = table.type_of(type(value))
+        entry = table.type_of(type(value)) or records.type_of(value)
         if not entry:
             return None
         try:
@@ -115,7 +131,7 @@ class _Packer:
             return None
         if type(rows[0]) is float:
             self.count(len(rows))
-            return {"floats": _base64(struct.pack(f"<{len(rows)}d", *rows))}
+            return {"floats": self.run(struct.pack(f"<{len(rows)}d", *rows))}
         sizes = list(map(len, rows))
         check_count(self.items + sum(sizes))
         if type(rows[0]) is dict:
@@ -126,59 +142,71 @@ class _Packer:
             return {"columns": self.each(map(list, zip(*rows, strict=True)), depth)}
         return None
 
+    def run(self, data: bytes) -> str | int:
+        """The bytes as text, or else their length."""
+        if not self.raw or len(data) < _LONG:
+            return b2a_base64(data, newline=False).decode()
+        self.runs.append(data)
+        return len(data)
+
     def count(self, items: int) -> None:
         self.items += items
         check_count(self.items)
 
 
 def _as_plain(value: object) -> object:
-    """An instance of a subclass of a plain type as that type, and any other object as Opaque."""
+    """A subclass of a plain type, or a container like one, as that type; and any other object as Opaque."""
     for base, convert in _BASES.items():
         if issubclass(type(value), base):
             return convert(value)
     return Opaque(type(value).__name__, text_of(value))
 
 
-def _unpack(node: Any, depth: int) -> Any:
-    if type(node) is list:
-        depth = _deeper(depth)
-        if set(map(type, node)) <= _SCALARS:
+class _Unpacker:
+    def __init__(self, runs: bytes | memoryview, build: bool) -> None:
+        self.runs, self.build = runs, build
+
+    def unpack(self, node: Any, depth: int) -> Any:
+        if type(node) is list:
+            depth = _deeper(depth)
+            if set(map(type, node)) <= _SCALARS:
+                return node
+            return [self.unpack(item, depth) for item in node]
+        if type(node) is not dict:
             return node
-        return [_unpack(item, depth) for item in node]
-    if type(node) is not dict:
-        return node
-    ((tag, body),) = node.items()
-    if type(body) is str:
-        return _from_text(tag, body)
-    if tag == "dict":
-        keys, values = (_unpack(_list(part), depth) for part in body)
-        return _dict(keys, values)
-    return _from_items(tag, _unpack(_list(body), depth))
+        ((tag, body),) = node.items()
+        if tag == "int":
+            return int(body, 16)
+        if tag in _FROM_BYTES:
+            return _FROM_BYTES[tag](self.run(body))
+        if tag == "dict":
+            keys, values = (self.unpack(_list(part), depth) for part in body)
+            return _dict(keys, values)
+        return self.from_items(tag, self.unpack(_list(body), depth))
 
-
-def _from_text(tag: str, text: str) -> object:
-    if tag == "int":
-        return int(text, 16)
-    data = a2b_base64(text)
-    if tag == "floats":
-        return list(struct.unpack(f"<{len(data) // 8}d", data))
-    return {"bytes": bytes, "bytearray": bytearray}[tag](data)
-
-
-def _from_items(tag: str, items: list[Any]) -> object:
-    if tag == "tuple":
-        return tuple(items)
-    if tag in _SETS:
-        return _SETS[tag](_spread(items))
-    if tag == "columns":
-        return list(zip(*map(_list, items), strict=True))
-    if tag == "dicts":
-        sizes, keys, values = map(_list, items)
-        if min(sizes) < 0 or sum(sizes) != len(keys):
+    def run(self, body: str | int) -> bytes | memoryview:
+        if isinstance(body, str):
+            return a2b_base64(body)
+        if not 0 <= body <= len(self.runs):
             raise TypeError
-        spans = pairwise(accumulate(sizes, initial=0))
-        return [_dict(keys[start:end], values[start:end]) for start, end in spans]
-    return table.BY_NAME[tag].build(*items)
+        data, self.runs = self.runs[:body], self.runs[body:]
+        return data
+
+    def from_items(self, tag: str, items: list[Any]) -> object:
+        if tag == "tuple":
+            return tuple(items)
+        if tag in _SETS:
+            return _SETS[tag](_spread(items))
+        if tag == "columns":
+            return list(zip(*map(_list, items), strict=True))
+        if tag == "dicts":
+            sizes, keys, values = map(_list, items)
+            if min(sizes) < 0 or sum(sizes) != len(keys):
+                raise TypeError
+            spans = pairwise(accumulate(sizes, initial=0))
+            return [_dict(keys[start:end], values[start:end]) for start, end in spans]
+        entry = table.BY_NAME[tag]
+        return entry.inert(*items) if entry.inert and not self.build else entry.build(*items)
 
 
 def _list(node: object) -> list[Any]:

@@ -1,8 +1,12 @@
 """The table of value types, which the wall, suites and comparison all go by."""
 
 from .arrays import ARRAY
-from .base import ValueType
+from .base import ValueType, package_of
+from .pandas_types import PANDAS
+from .records import RECORDS
+from .sparse import SPARSE
 from .standard import OPAQUE, STANDARD
+from .tensors import TENSOR
 
 BY_NAME: dict[str, ValueType] = {}
 _BY_CLASS: dict[str, ValueType] = {}
@@ -14,10 +18,6 @@ def add(*types: ValueType) -> None:
         _BY_CLASS.update(dict.fromkeys(entry.classes, entry))
 
 
-def package_of(kind: type) -> str:
-    return str(kind.__module__).partition(".")[0]
-
-
 def type_of(kind: type) -> ValueType | None:
     """The entry for a class, or for a base of it from the same package. Anyone else's subclass has none."""
     package = package_of(kind)
@@ -27,4 +27,4 @@ def type_of(kind: type) -> ValueType | None:
     return None
 
 
-add(OPAQUE, *STANDARD, ARRAY)
+add(OPAQUE, *STANDARD, *RECORDS, ARRAY, TENSOR, SPARSE, *PANDAS)

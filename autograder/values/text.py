@@ -38,6 +38,8 @@ class _Brief(reprlib.Repr):
         self.left -= 1
         if isinstance(x, int) and x.bit_length() > 10_000:
             return f"<an integer of {x.bit_length():,} bits>"
+        if type(x).__name__ == "ndarray":
+            return _array_text(x)
         try:
             return super().repr1(x, level) if self.left > 0 else "..."
         except ValueError:
@@ -49,6 +51,13 @@ class _Brief(reprlib.Repr):
         if len(x) > len(shown):
             shown.append("...")
         return "{" + ", ".join(shown) + "}"
+
+
+def _array_text(array: Any) -> str:
+    """numpy abbreviates only long axes, so an array of many short ones could take for ever."""
+    if array.ndim > 4 or array.dtype.kind == "O" or array.itemsize > 1000:
+        return f"<array of shape {array.shape}, starting {show(array.ravel()[:10].tolist())}>"
+    return cut(repr(array), 1000)
 
 
 def show(value: object) -> str:

@@ -1,5 +1,6 @@
 """The format in which values cross the wall."""
 
+import contextlib
 import datetime
 import random
 from decimal import Decimal
@@ -9,9 +10,9 @@ from zoneinfo import ZoneInfo
 import numpy
 import pytest
 
-from autograder.values.base import MAX_DEPTH, MAX_ITEMS, BadValue, Opaque
+from autograder.values.base import MAX_DEPTH, MAX_ITEMS, BadValue, Incomparable, Opaque
 from autograder.values.codec import dumps, loads
-from autograder.values.compare import difference
+from autograder.values.compare import Comparison
 from autograder.values.text import show
 
 ATOMS = [
@@ -64,7 +65,8 @@ def test_damaged_bytes_give_a_value_that_can_be_judged_or_else_a_refusal():
             refused += 1
         else:
             assert len(show(value)) < 4000
-            difference(loads(other), value, 1e-9)
+            with contextlib.suppress(Incomparable):
+                Comparison().difference(loads(other), value)
     assert 1000 < refused < 9900
 
 
@@ -99,4 +101,4 @@ def test_other_objects_cross_as_their_repr():
 
 def test_a_huge_value_is_shown_briefly():
     assert len(show([list(range(1000))] * 1000)) < 4000 and "bits" in show([10**10_000])
-    assert difference(list(range(10**5)), [*range(10**5 - 1), 0], 0) == "At [99999]: expected 99999, got 0."
+    assert Comparison().difference(list(range(10**5)), [*range(10**5 - 1), 0]) == "At [99999]: expected 99999, got 0."

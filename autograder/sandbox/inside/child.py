@@ -67,9 +67,9 @@ def _call(module: str, function: str, *arguments: object) -> object:
 
 
 def answer(request: bytes) -> bytes:
-    call = codec.loads(request)
+    call = codec.loads(request, build=True)
     try:
-        return codec.dumps(["value", _call(*call)])
+        return codec.dumps(["value", _call(*call)], raw=True)
     except BadValue as error:
         return codec.dumps(["refused", str(error)])
     except BaseException as error:
