@@ -13,6 +13,10 @@ from .protocol import COMPARED, THREADS, Case, Ran, problem_for
 
 Run = tuple[list[Case], dict[str, Ran], dict[str, Ran]]
 
+_AGREEABLE = (
+    "It passed by the student's own `==`, which found every {} equal to every other. The reference's tells them apart."
+)
+
 
 def parts(suite: str, seen: Observation, reference: Any) -> list[Part]:
     collected, theirs, uncollected = msgspec.convert(reference, Run)
@@ -30,14 +34,20 @@ def parts(suite: str, seen: Observation, reference: Any) -> list[Part]:
     keys = {case.name: case.key for case in own}  # where a set gives the parameters, their order varies
     by_name = keys.keys() == {case.name for case in collected}
     weighted = any(case.weight is not None for case in cases)
+    doubted = discerning(theirs) - discerning(results)
     made = []
     for case, name in zip(cases, _names(cases), strict=True):
         ran = results.get(keys[case.name] if by_name else case.key) or problem_for(case.key, problems)
         weight = Fraction(case.weight or 0) if weighted else Fraction(not case.board)
+        verdict = _verdict(case, ran, weight, seen.value is reference)
+        if verdict.outcome == "passed":
+            verdict.flags += [_AGREEABLE.format(kind) for kind in sorted(doubted & ran.equality.keys())]
+        if case.visibility != "visible" and "[" in case.name:
+            verdict.given = f"{case.name}\n{verdict.given}".rstrip()
         made.append(
             Part(
                 name=name,
-                verdict=_verdict(case, ran, weight, seen.value is reference),
+                verdict=verdict,
                 weight=weight,
                 points=weight if weighted else None,
                 number=case.number,
@@ -49,13 +59,27 @@ def parts(suite: str, seen: Observation, reference: Any) -> list[Part]:
     return made
 
 
+def discerning(results: dict[str, Ran]) -> set[str]:
+    """The classes whose `==` told two of their objects apart."""
+    return {kind for ran in results.values() for kind, apart in ran.equality.items() if apart}
+
+
 def _names(cases: list[Case]) -> list[str]:
     """The shortest names that tell the tests apart."""
     one_file = len({case.name.partition("::")[0] for case in cases}) == 1
     titles = Counter(case.title for case in cases)
     return [
-        case.title if case.title and titles[case.title] == 1 else case.name.split("::", one_file)[-1] for case in cases
+        case.title if case.title and titles[case.title] == 1 else _public_name(case).split("::", one_file)[-1]
+        for case in cases
     ]
+
+
+def _public_name(case: Case) -> str:
+    """A parameter's id is usually its value, so a held-out test has its place among its function's instead."""
+    if case.visibility == "visible" or "[" not in case.name:
+        return case.name
+    function, _, place = case.key.rpartition(" ")
+    return f"{function} (case {place})"
 
 
 def _verdict(case: Case, ran: Ran, weight: Fraction, of_reference: bool) -> Verdict:

@@ -59,6 +59,7 @@ class Ran(Struct, array_like=True):
     rank: float | str | None = None
     notes: list[str] = []
     unusable: str = ""  # as in a Failure
+    equality: dict[str, bool] = {}  # for each class whose own `==` was used, whether that has told two objects apart
 
 
 def problem_for(key: str, problems: dict[str, Ran]) -> Ran:

@@ -24,7 +24,7 @@ from ...values.base import BadValue
 from ...values.text import cut
 from .protocol import Case, Link, Plan, Ran, problem_for
 from .remote import codec as remote_codec
-from .remote import containers, folder, handles, side, student_side
+from .remote import containers, equality, folder, handles, side, student_side
 
 _UNPROVIDED = "Only the suite can import {0}.py. If solutions need it too, add `provided: [{0}.py]` to spec.yaml."
 
@@ -99,7 +99,7 @@ class SuiteRunner:
             with _pytest() as link:
                 link.send(self.plan._replace(root=root, wanted=wanted))
                 student.start_unprepared()
-                student.install(containers, handles, remote_codec, folder, side, student_side)
+                student.install(containers, handles, remote_codec, folder, side, equality, student_side)
                 student.call(student_side.serve, list(self.plan.packages), self.plan.provided, self.plan.own)
                 ending = self._listen(link, problems)
         except StudentError as error:

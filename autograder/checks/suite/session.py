@@ -22,7 +22,7 @@ from _pytest.config import default_plugins
 
 from ...values.text import cut, text_of
 from ..verdict import Visibility
-from . import decorators
+from . import decorators, subtests
 from .budget import Budget
 from .imports import Importer
 from .protocol import Case, Link, Plan, Ran
@@ -115,12 +115,15 @@ class Recorder:
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         self.ran, self.account = Ran(""), None
         decorators.reported.clear()
+        subtests.forget()
+        self.side.equality.clear()
         self.side.folder.named.clear()
         self.side.surroundings.threads.clear()
         self.side.effects.append(("test",))
         self.link.send("start", self.keys[item])
         self.budget.renew()
         done = yield
+        self.ran.equality = self.side.equality
         self.ran.score = _exact(decorators.reported.get("set_score"))
         if (rank := decorators.reported.get("set_leaderboard_value")) is not None:
             number = _exact(rank)
@@ -145,6 +148,8 @@ class Recorder:
         root = self.plan.root + os.sep
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.startswith(root)]
         given = "\n".join(_statement(frame) for frame in frames[-3:])
+        if case := subtests.case_of(error):
+            given += f"\nIn the case {case}"
         text = cut(text_of(error, str).replace(root, ""), 3000)
         text = _NOISE.sub("", text)
         if isinstance(error, OSError) and str(error.filename).removeprefix(root) in self.plan.files:
@@ -192,6 +197,7 @@ def run(link: Link) -> NoReturn:
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
         sys.path.insert(0, plan.root)
         decorators.install(plan.files)
+        subtests.install()
         recorder = Recorder(plan, link)
         options = [f"--{name}={plan.root}" for name in ("rootdir", "confcutdir")]
         options += ["-c", os.devnull, f"--basetemp={temporary}/pytest", "--capture=sys", "--tb=native", "--color=no"]

@@ -40,6 +40,8 @@ class SuiteSide(Side):
         self.surroundings = Surroundings(self, self.note)
         self.granted: set[int] = set()  # the numbers of what the test passed, and the student may call back
         self.accounts: dict[int, object] = {}  # by id(): where the student's code raised each exception
+        self.equality: dict[str, bool] = {}  # as in a Ran, for the running test
+        self._discerning: set[str] = set()
 
     def note(self, limit: str) -> None:
         """Say that this test met something that does not cross the wall."""
@@ -136,7 +138,19 @@ class SuiteSide(Side):
         if name in ("__eq__", "__ne__", "__contains__"):
             self._probe("__contains__" if name == "__contains__" else "__eq__", target)
         self.folder.name([*arguments, *options.values()])
-        return super().special(owner, name, target, arguments, options)
+        result = super().special(owner, name, target, arguments, options)
+        if name in ("__eq__", "__ne__") and result is not NotImplemented:
+            self._compared(target)
+        return result
+
+    def _compared(self, target: object) -> None:
+        """An `==` that says yes to all of its class passes `Vec(1) + Vec(2) == Vec(3)` with no sum worked out."""
+        name = type(target).__name__
+        verdict = name in self._discerning or self.ask("tells apart", target)
+        if verdict is True:
+            self._discerning.add(name)
+        if verdict is not None:
+            self.equality[name] = verdict is True
 
     def _probe(self, name: str, target: object) -> None:
         if self.ask("agrees", name, target):

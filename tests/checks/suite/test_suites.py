@@ -1,6 +1,7 @@
 """`pytest:` tests: what crosses the wall, what a failure costs, and how points are shared."""
 
 import ast
+import re
 import shutil
 import subprocess
 import sys
@@ -314,7 +315,53 @@ def test_one_failing_subtest_fails_its_test(course):
                         self.assertEqual(add(n, 0), n)
     """
     suite(course, tests)
-    assert "1 != -1" in course.grade("def add(a, b):\n    return abs(a)\n").tests["Tests::test"]["output"]
+    output = course.grade("def add(a, b):\n    return abs(a)\n").tests["Tests::test"]["output"]
+    assert "1 != -1" in output and "In the case n=-1" in output
+
+
+def test_a_held_out_test_names_neither_its_parameters_nor_its_subtest(course):
+    tests = """
+        import pytest, unittest
+        from solution import add
+        @pytest.mark.parametrize("n", [-7301, 7302])
+        def test_sum(n): assert add(n, 0) == n
+        class Tests(unittest.TestCase):
+            def test(self):
+                with self.subTest("outer"), self.subTest(n=-7303):
+                    self.assertEqual(add(-1, 0), -1)
+    """
+    suite(course, tests, entry="visibility: after_published")
+    graded = course.grade("def add(a, b):\n    return abs(a)\n")
+    assert graded.outcomes == {"test_sum (case 1)": "wrong", "test_sum (case 2)": "passed", "Tests::test": "wrong"}
+    assert not re.search(r"\b730[123]\b", graded.read("results.json") + graded.read("report.html"))
+    assert "test_sum[-7301]" in graded.read("staff.html") and "outer, n=-7303" in graded.read("staff.html")
+
+
+RATIO = """
+class Ratio:
+    def __init__(self, top, bottom): self.top, self.bottom = top, bottom
+    def __mul__(self, other): return {}
+    def __eq__(self, other): return isinstance(other, Ratio) and {}
+"""
+
+
+def test_a_pass_that_rests_on_an_eq_that_never_says_no_is_flagged(course):
+    tests = """
+        from solution import Ratio
+        def test_reduced(): assert Ratio(1, 2) == Ratio(2, 4)
+        def test_product(): assert Ratio(1, 2) * Ratio(2, 3) == Ratio(1, 3)
+        def test_top(): assert Ratio(1, 2).top == 1
+    """
+    product = "Ratio(self.top * other.top, self.bottom * other.bottom)"
+    suite(course, tests, RATIO.format(product, "self.top * other.bottom == self.bottom * other.top"))
+
+    def flagged(*parts):
+        graded = course.grade(RATIO.format(*parts))
+        assert graded.score == 6
+        return re.findall(r"(test_\w+): It passed by the student's own", graded.text)
+
+    assert flagged(product, "self.top / self.bottom == other.top / other.bottom") == []
+    assert flagged("self", "True") == ["test_reduced", "test_product"]
 
 
 @pytest.mark.parametrize(

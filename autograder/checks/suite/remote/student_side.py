@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from ....sandbox.inside import child
 from ....values import codec
 from ....values.base import BadValue
+from . import equality
 from .codec import IMMUTABLE, Codec
 from .folder import Folder
 from .handles import Mirror, is_handle, vars_of
@@ -129,6 +130,11 @@ class StudentSide(Side):
                 before = self.unpatched.pop((id(target), name))
                 delattr(target, name) if before is _ABSENT else setattr(target, name, before)
 
+    def encode_object(self, value: Any) -> Any:
+        if id(value) not in self.numbers and type(value).__module__.partition(".")[0] not in self.common:
+            equality.remember(value)
+        return super().encode_object(value)
+
     def build(self, tag: str, fields: list[Any]) -> Any:
         if tag == "named":
             found = imported(*fields[1:])
@@ -208,14 +214,6 @@ def _as_plain(value: Any, *kinds: type) -> object:
     return ()
 
 
-def _agrees(name: str, value: Any) -> bool:
-    """Whether it claims to equal, or to contain, an object that it has never seen."""
-    try:
-        return getattr(value, name)(object()) not in (False, None, NotImplemented)
-    except Exception:
-        return False
-
-
 def _function(callback: Any) -> Any:
     return callback and (lambda *arguments, **options: callback(*arguments, **options))
 
@@ -236,7 +234,8 @@ _ACTIONS: dict[str, Any] = {
     "signature": parameters,
     "drain": _drain,
     "as plain": _as_plain,
-    "agrees": _agrees,
+    "agrees": equality.agrees,
+    "tells apart": equality.tells_apart,
     "subclass": _subclass,
 }
 
