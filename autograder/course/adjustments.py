@@ -1,16 +1,17 @@
 """What comes on top of the tests: staff's marks, lateness, and an adjustment. Each gives a new result."""
 
 from datetime import datetime
+from fractions import Fraction
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ..assignment.assignment import Assignment, Item
-from ..formats.times import read_time
+from ..formats.text import number
 from ..grading.result import Adjustment, Result, TestResult, earned
-from ..submission.upload import Upload
+from ..submission.work import Work
 from .late import Lateness
-from .marks import Marks
-from .roster import Person
+from .marks import Marks, criteria
 from .settings import Policy
 
 
@@ -21,34 +22,53 @@ def is_open(test: TestResult) -> bool:
 
 def with_marks(result: Result, assignment: Assignment, marks: Marks) -> Result:
     tests = [_marked(test, assignment.items[test.key], marks) if is_open(test) else test for test in result.tests]
-    return replace(result, tests=tests)
+    return replace(result, tests=tests, remarks=[*result.remarks, *marks.remarks])
 
 
 def _marked(test: TestResult, item: Item, marks: Marks) -> TestResult:
     verdict = test.verdict
+    if parts := marks.parts.get(test.key):
+        lines = [f"• {title}: {number(parts[title])} of {number(most)}" for title, most in criteria(item).items()]
+        verdict = replace(verdict, message="\n".join(["Marked by staff.", *lines]))
     if comment := marks.comments.get(test.key):
         verdict = replace(verdict, message=f"{verdict.message}\n\n{comment}".strip())
-    mark, most = marks.points.get(test.key), item.context.points
-    if mark is None:
+    share = marks.shares.get(test.key)
+    if share is None:
         return replace(test, verdict=verdict)
     return replace(
         test,
-        earned=test.points * mark / most if most else mark,
-        verdict=replace(verdict, outcome="passed" if mark == most else "wrong"),
+        earned=(test.points + test.bonus) * share,
+        verdict=replace(verdict, outcome="passed" if share == 1 else "wrong"),
         held_out=test.held_out and item.test.check.runs_code,
     )
 
 
-def time_of(person: Person, upload: Upload, policy: Policy, marks: Marks) -> datetime | None:
-    """When the work came in, if that is known for sure."""
-    kind, value = upload.ids[0]
-    try:
-        time = marks.submitted or upload.submitted
-        if not time and kind == "moodle" and value in person.times:
-            time = read_time(person.times[value])
-        return time and policy.placed(time)
-    except ValueError:
-        return None
+def with_nothing_to_mark(result: Result) -> Result:
+    """For work that is missing: what staff have not marked earns nothing."""
+    tests = [
+        replace(test, earned=Fraction(), verdict=replace(test.verdict, outcome="missing")) if is_open(test) else test
+        for test in result.tests
+    ]
+    return replace(result, tests=tests)
+
+
+class Timing(NamedTuple):
+    """All that decides how late a student's work is."""
+
+    ids: list[str]  # under which an extension counts: theirs, and their partners'
+    submitted: datetime | None = None
+    due: datetime | None = None  # the platform's
+    doubt: str = ""
+    free: int = 0  # the late days that they have left
+
+    @classmethod
+    def of(cls, ids: list[str], work: Work | None, policy: Policy, marks: Marks, free: int) -> "Timing":
+        given = (marks.submitted or (work and work.submitted), work and work.due)
+        try:
+            submitted, due = (policy.placed(time) if time else None for time in given)
+        except ValueError as error:
+            return cls(ids, doubt=f"{error}.", free=free)
+        return cls(ids, submitted, due, work.doubt if work and not marks.submitted else "", free)
 
 
 def with_penalty(result: Result, late: Lateness) -> Result:
@@ -60,18 +80,19 @@ def with_penalty(result: Result, late: Lateness) -> Result:
     return result
 
 
-def with_lateness(result: Result, person: Person, upload: Upload, submitted: datetime | None, policy: Policy) -> Result:
-    own_due = upload.due if upload.due and upload.due.tzinfo else None
-    late = policy.lateness(person.aliases, submitted, earned(result.tests), result.points, own_due)
-    remarks, extra = list(result.remarks), dict(result.extra)
-    if upload.marked_late and not submitted:
-        remarks.append("Canvas marks this late but gives no time, so there is no penalty.")
+def with_lateness(result: Result, timing: Timing, policy: Policy) -> Result:
+    submitted = timing.submitted
+    if timing.doubt and policy.penalty_per_day:
+        return replace(result, held=f"{timing.doubt} There is no grade until the marks sheet says when it came in.")
+    late = policy.lateness(timing.ids, submitted, earned(result.tests), result.points, timing.due, timing.free)
+    extra = dict(result.extra)
     if submitted:
         extra["submitted_at"] = submitted.isoformat()
     if late.due:
         extra["due_date"] = late.due.isoformat()
     if late.due and submitted:
         extra["days_late"] = late.days
+    remarks = [*result.remarks, timing.doubt] if timing.doubt else result.remarks
     return replace(with_penalty(result, late), remarks=remarks, extra=extra)
 
 

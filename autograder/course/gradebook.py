@@ -21,11 +21,14 @@ class Line(NamedTuple):
         scores = [summary.score for summary in self.results.values() if summary.score is not None]
         return sum(scores) if scores and len(scores) == len(self.results) else None
 
+    @property
+    def strays(self) -> list[str]:
+        return sorted({name for summary in self.results.values() for name in summary.strays})
+
 
 class Gradebook:
     def __init__(self, people: list[Person], summaries: Iterable[Summary]) -> None:
         lines = {person.id: Line(person.id, person.name, {}) for person in people}
-        self._handed_in = {person.id for person in people if person.uploads}
         self.columns: dict[str, list[Summary]] = {}
         for summary in sorted(summaries, key=lambda summary: (summary.assignment, summary.student)):
             line = lines.setdefault(summary.student, Line(summary.student, summary.name, {}))
@@ -37,14 +40,14 @@ class Gradebook:
 
     def notes(self, line: Line) -> str:
         """Why a cell is blank, and what else whoever enters the grades should know."""
-        if not line.results and line.student in self._handed_in:
-            return "Not graded yet."
         notes = []
         for name in [*self.columns, *(line.results.keys() & {UNIDENTIFIED})]:
             if summary := line.results.get(name):
                 words = " ".join(_remarks(summary))
             else:
                 words = "" if UNIDENTIFIED in line.results else "No submission."
+            if (not summary or summary.missing) and line.strays:
+                words += f" Look at {', '.join(line.strays)}, which fits no assignment."
             if words:
                 notes.append(f"{name}: {words}" if len(self.columns) > 1 else words)
         return " ".join(notes)
@@ -69,6 +72,8 @@ class Gradebook:
 
 
 def _remarks(summary: Summary) -> Iterator[str]:
+    if summary.missing:
+        yield "No submission."
     if summary.errors:
         yield f"Grader error: {summary.errors[0]}"
     elif summary.awaiting:

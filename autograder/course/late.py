@@ -115,6 +115,11 @@ class LatePolicy(Struct, kw_only=True, forbid_unknown_fields=True):
         last = self.due_for(self.extensions)
         return bool(self.due and last and self._days_late(last, now))
 
+    def overdue(self, ids: Iterable[str], now: datetime, free: int = 0) -> bool:
+        """Whether this student's time is up, their `free` days included. Without a due date, it is."""
+        due = self.due_for(ids)
+        return not due or self._days_late(due, now) > free
+
     def lateness(
         self,
         ids: Iterable[str],
@@ -122,8 +127,12 @@ class LatePolicy(Struct, kw_only=True, forbid_unknown_fields=True):
         score: Fraction,
         points: Fraction,
         own_due: datetime | None = None,
+        free: int = 0,
     ) -> Lateness:
-        """What lateness costs a `score` out of `points`. Without a time or a due date, it costs nothing."""
+        """What lateness costs a `score` out of `points`, with so many `free` days left.
+
+        Without a time or a due date, it costs nothing.
+        """
         due = self.due_for(ids, own_due)
         if not due or not submitted or not (days := self._days_late(due, submitted)):
             return Lateness(due)
@@ -131,9 +140,13 @@ class LatePolicy(Struct, kw_only=True, forbid_unknown_fields=True):
         reason = f"{count(days, 'day')} late: submitted {when}, due {show_time(due)}."
         if not self.penalty_per_day:
             return Lateness(due, days, reason=reason)
+        if used := min(free, days):
+            reason += f" That used {count(used, 'free late day')}, which leaves {free - used}."
+        if used == days:
+            return Lateness(due, days, reason=reason)
         score = max(score, Fraction())
         whole = score if self.percent_of == "earned" else points
-        penalty, rule = days * self.penalty_per_day.of(whole), f"{self.penalty_per_day} a day"
+        penalty, rule = (days - used) * self.penalty_per_day.of(whole), f"{self.penalty_per_day} a day"
         if self.max_penalty:
             penalty, rule = min(penalty, self.max_penalty.of(whole)), f"{rule}, and {self.max_penalty} at most"
         return Lateness(due, days, min(penalty, score), f"{reason} The penalty is {rule}.")

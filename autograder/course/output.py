@@ -1,5 +1,6 @@
-"""The output folder: `DIR/<student>/<assignment>/`, with the cache beside them."""
+"""The output folder: `DIR/<student>/<assignment>/`, with the store and the cache beside them."""
 
+import functools
 import os
 import re
 import sys
@@ -11,7 +12,8 @@ from ..formats.files import OUTPUT_MARK, digest, write_atomic
 from ..grading.result import fingerprint
 
 # What `class` writes beside the students' folders.
-GRADEBOOK, PAGE, MARKS, OUTBOX, ANSWERS, UPLOAD = OURS = (
+STORE, GRADEBOOK, PAGE, MARKS, OUTBOX, ANSWERS, UPLOAD = OURS = (
+    "store.sqlite",
     "gradebook.csv",
     "class.html",
     "marks",
@@ -22,10 +24,12 @@ GRADEBOOK, PAGE, MARKS, OUTBOX, ANSWERS, UPLOAD = OURS = (
 _LEFT_OVER = re.compile(r"submitted-.*|\..*\.partial")
 
 
+@functools.cache
 def folder_name(student: str) -> str:
     """A student's id as the name of a folder. Ids that differ never share one."""
     safe = re.sub(r'^\.|[\\/:*?"<>|\x00-\x1f\x7f\ud800-\udfff]|[. ]$', "_", student)[:60]
-    safe = safe.encode(encoding := sys.getfilesystemencoding(), "replace").decode(encoding).replace("?", "_")
+    safe = safe.encode(encoding := sys.getfilesystemencoding(), "replace")[:200].decode(encoding, "ignore")
+    safe = safe.replace("?", "_")
     return safe if safe == student and student.lower() not in ("", *OURS) else f"{safe}-{digest([student])[:8]}"
 
 

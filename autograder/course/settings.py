@@ -18,6 +18,8 @@ class Policy(LatePolicy, kw_only=True):
 
     published: Annotated[bool, Meta(description="Whether grades are out")] = False
     show_reference: Annotated[bool, Meta(description="Whether reports then show the reference's source")] = False
+    show_held_out: Annotated[bool, Meta(description="Whether they then show held-out inputs")] = False
+    zero_if_missing: Annotated[bool, Meta(description="Whether work that is overdue and absent gets a zero")] = False
     lms_column: Annotated[str | None, Meta(description="Its name in the learning platform's gradebook")] = None
 
 
@@ -25,6 +27,7 @@ class CourseFile(Struct, kw_only=True, forbid_unknown_fields=True):
     seed_fingerprint: str | None = None
     time_zone: InheritedZone = None
     roster: Annotated[str | None, Meta(description="A CSV file of the students, from this folder")] = None
+    free_late_days: Annotated[int, Meta(ge=0, description="Days that each student may be late in the term")] = 0
     assignments: dict[str, Policy] = {}
 
 
@@ -34,6 +37,13 @@ class Course(NamedTuple):
 
     def policy(self, assignment: str) -> Policy:
         return self.settings.assignments.get(assignment) or Policy(time_zone=self.settings.time_zone)
+
+    def by_due_date(self) -> list[str]:
+        """The assignments in which lateness costs something, in the order in which they use up free days."""
+        dues = {
+            name: policy.due_for(()) for name, policy in self.settings.assignments.items() if policy.penalty_per_day
+        }
+        return sorted(dues, key=lambda name: (dues[name] or datetime.max.replace(tzinfo=timezone.utc), name))
 
     def released(self, assignment: str) -> frozenset[Visibility]:
         """The visibilities that students may see by now."""

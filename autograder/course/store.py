@@ -1,125 +1,184 @@
-"""What the output folder remembers: each result's summary, and the scores as the last whole run left them."""
+"""The record of a term: students, every version of their work, results, marks, and what was sent to the LMS."""
 
-import contextlib
-import os
-from collections.abc import Collection, Iterable, Mapping
-from typing import NamedTuple, TypeVar
+import sqlite3
+import sys
+import zlib
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
-from ..formats.files import digest, write_atomic
-from ..grading.cache import Cache
-from ..submission.identify import UNIDENTIFIED
-from .output import OUTBOX, Output, folder_name
+from ..formats.files import Files
+from ..grading.result import Result
+from ..submission.work import Work
+from . import database
+from .database import inflate, pack, unpack
+from .enrolment import Student
+from .marks import Mark
+from .output import STORE
 from .summary import Summary
 
 T = TypeVar("T")
 
-
-class Column(msgspec.Struct):
-    """One assignment in the gradebook."""
-
-    sources: list[str]
-    scores: dict[str, float | None] = {}
-
-
-class Move(NamedTuple):
-    student: str
-    assignment: str
-    before: float | None
-    after: float | None
-    gone: bool = False
+_OF = "where assignment = ? and student = ?"
 
 
 class Store:
-    def __init__(self, cache: Cache, output: Output) -> None:
-        self.cache, self.output, self._top = cache, output, str(output.folder)
-        self.book = self._load("book", dict[str, Column]) or {}
+    """Use it in a `with` block, which turns SQLite's errors into a GraderError.
 
-    def get(self, student: str, assignment: str) -> Summary | None:
-        return self._load(f"summary {assignment}/{student}", Summary)
+    Any number may be open on one folder, one for each thread. Each method that writes is atomic.
+    """
 
-    def unchanged(self, student: str, assignment: str, stamp: str) -> Summary | None:
-        """The summary of a result that has these inputs and whose files are as they were written."""
-        summary = self.get(student, assignment)
-        return summary if summary and summary.stamp == stamp and summary.state == self._state(summary) else None
-
-    def save(self, summary: Summary, files: Mapping[str, str | bytes]) -> None:
-        self.output.save(summary.student, summary.assignment, files)
-        summary.files = list(files)
-        if "report.html" in files:
-            copy = self._copy(summary.student, summary.assignment)
-            os.makedirs(os.path.dirname(copy), exist_ok=True)
-            write_atomic(copy, files["report.html"])
-        summary.state = self._state(summary)
-        self.cache.put([(f"summary {summary.assignment}/{summary.student}", msgspec.json.encode(summary))])
-
-    def kept(
-        self, graded: Collection[Summary], sources: list[str], chosen: bool, only: Collection[str]
-    ) -> list[Summary]:
-        """The results of earlier runs that stay in the gradebook: other assignments, and with `only` other students."""
-        names = {UNIDENTIFIED, *(summary.assignment for summary in graded)}
-        wanted = [
-            (student, name)
-            for name, column in self.book.items()
-            for student in column.scores
-            if (only and student not in only) or (name not in names and (chosen or column.sources != sources))
-        ]
-        return [summary for pair in wanted if (summary := self.get(*pair))]
-
-    def close(self, summaries: Iterable[Summary], graded: Collection[Summary], sources: list[str]) -> list[Move]:
-        """Make these the gradebook's results, and clear away those that they replace. Returns what has moved."""
-        names, students = {one.assignment for one in graded}, {one.student for one in graded}
-        book: dict[str, Column] = {}
-        for summary in summaries:
-            name = summary.assignment
-            column = book.setdefault(name, Column(sources if name in names else self.book[name].sources))
-            column.scores[summary.student] = summary.score
-        moves = []
-        for name, column in self.book.items():
-            scores = book[name].scores if name in book else {}
-            for student, before in column.scores.items():
-                if student not in scores and (student in students or column.sources == sources):
-                    self._remove(student, name)
-                if name != UNIDENTIFIED and (student not in scores or scores[student] != before):
-                    moves.append(Move(student, name, before, scores.get(student), student not in scores))
-        for name in {*book, *self.book}:
-            copies = {f"{folder_name(student)}.html" for student in book[name].scores} if name in book else set()
-            _sweep(f"{self._top}/{OUTBOX}/{name}", copies)
-        self.cache.put([("book", msgspec.json.encode(book))])
-        return sorted(moves, key=lambda move: move[:2])
-
-    def _load(self, key: str, kind: type[T]) -> T | None:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / STORE
         try:
-            return msgspec.json.decode(self.cache.get(key) or b"", type=kind)
-        except msgspec.DecodeError:  # there is none, or another version of the grader wrote it
+            self._db = database.connect(self.path)
+        except sqlite3.Error as error:
+            raise database.explained(self.path, error) from None
+
+    def __enter__(self) -> "Store":
+        return self
+
+    def __exit__(self, _: object, error: object, __: object) -> None:
+        self._db.close()
+        if isinstance(error, sqlite3.Error):
+            raise database.explained(self.path, error) from None
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """Makes several calls one change, with no other writer in between."""
+        return database.transaction(self._db)
+
+    def fact(self, name: str, kind: type[T], default: T) -> T:
+        row = self._db.execute("select value from facts where name = ?", [name]).fetchone()
+        return unpack(row[0], kind) if row else default
+
+    def set_fact(self, name: str, value: object) -> None:
+        self._db.execute("replace into facts values (?, ?)", [name, pack(value)])
+
+    # Students
+
+    def students(self) -> list[Student]:
+        return self.fact("students", list[Student], [])
+
+    def recorded(self, column: str) -> set[str]:
+        """Each `student` or each `assignment` that has work, marks or results."""
+        query = " union ".join(f"select {column} from {table}" for table in ("work", "marks", "results"))
+        return {name for (name,) in self._db.execute(query)}
+
+    def set_students(self, students: list[Student], renamed: Mapping[str, list[str]]) -> None:
+        """All that was recorded under an old id goes to each of its new ones."""
+        columns = {"work": "record", "marks": "record", "results": "summary", "sent": "grade", "tested": "record"}
+        with self.transaction():
+            self.set_fact("students", students)
+            for table, column in columns.items() if renamed else ():
+                key = {"work": "id", "marks": "revision"}.get(table)
+                query = f"select {key or 'null'}, assignment, student, {column} from {table} where student = ?"
+                rows = [row for old in renamed for row in self._db.execute(query, [old])]
+                self._db.executemany(f"delete from {table} where student = ?", [[old] for old in renamed])
+                for at in range(max(map(len, renamed.values()))):  # the first keeps the numbers, which sheets refer to
+                    for number, assignment, old, value in rows:
+                        for new in renamed[old][at : at + 1]:
+                            cells = [*([None if at else number] if key else []), assignment, new, value]
+                            self._db.execute(f"insert or ignore into {table} values ({_places(cells)})", cells)
+
+    # Work
+
+    def work(self, assignment: str, student: str) -> list[Work]:
+        """Every version, removed ones too, in the order of arrival. `counting` picks the one that is graded."""
+        rows = self._db.execute(f"select id, record from work {_OF} order by id", [assignment, student])
+        return [replace(unpack(record, Work), id=number, student=student) for number, record in rows]
+
+    def handed_in(self, assignment: str) -> set[str]:
+        """Those who have any version of work for it."""
+        return {name for (name,) in self._db.execute("select student from work where assignment = ?", [assignment])}
+
+    def files(self, work: Work) -> Files:
+        """As they were sent. `gather` finds the submission among them."""
+        files = {}
+        for name, digest in work.files.items():
+            row = self._db.execute("select data from files where digest = ?", [digest]).fetchone()
+            files[name] = inflate(row[0] if row else b"")
+        return files
+
+    def add_work(self, work: Work, files: Files) -> None:
+        with self.transaction():
+            for name, digest in work.files.items():
+                if not self._db.execute("select 1 from files where digest = ?", [digest]).fetchone():
+                    self._db.execute("insert into files values (?, ?)", [digest, zlib.compress(files[name], 1)])
+            self._db.execute("insert into work values (null, ?, ?, ?)", [work.assignment, work.student, pack(work)])
+
+    def update_work(self, work: Work) -> None:
+        self._db.execute("update work set record = ? where id = ?", [pack(work), work.id])
+
+    # Results
+
+    def summaries(self, assignment: str | None = None) -> list[Summary]:
+        """The grades, with marks and lateness, as `class` last worked them out."""
+        where, values = ("where assignment = ?", [assignment]) if assignment else ("", [])
+        found = []
+        for student, data in self._db.execute(f"select student, summary from results {where}", values):
+            summary = msgspec.json.decode(inflate(data), type=Summary)
+            found.append(replace(summary, student=student, tests=sys.intern(summary.tests)))  # most share one copy
+        return found
+
+    def result(self, assignment: str, student: str) -> Result | None:
+        """What the tests gave, before marks and lateness, and without any files."""
+        row = self._db.execute(f"select record from tested {_OF}", [assignment, student]).fetchone()
+        try:
+            return replace(unpack(row[0], Result), student=student) if row else None
+        except msgspec.ValidationError:  # a plugin's verdict broke the types, and is scored again instead
             return None
 
-    def _copy(self, student: str, assignment: str) -> str:
-        return f"{self._top}/{OUTBOX}/{assignment}/{folder_name(student)}.html"
+    def save(self, summary: Summary, result: Result | None = None) -> None:
+        """Without a `result`, the one that is there stays."""
+        whose = [summary.assignment, summary.student]
+        with self.transaction():
+            data = zlib.compress(msgspec.json.encode(summary), 1)
+            self._db.execute("replace into results values (?, ?, ?)", [*whose, data])
+            if result:
+                record = pack(replace(result, files={}, attachments={}, reference_files={}))
+                self._db.execute("replace into tested values (?, ?, ?)", [*whose, record])
 
-    def _state(self, summary: Summary) -> str:
-        place = f"{self._top}/{folder_name(summary.student)}/{summary.assignment}"
-        paths = [self._copy(summary.student, summary.assignment), *(f"{place}/{name}" for name in summary.files)]
-        try:
-            return digest([repr([(facts.st_size, facts.st_mtime_ns) for facts in map(os.stat, paths)])])[:16]
-        except OSError:
-            return "missing"
+    def drop_result(self, assignment: str, student: str) -> None:
+        with self.transaction():
+            for table in ("results", "tested"):
+                self._db.execute(f"delete from {table} {_OF}", [assignment, student])
 
-    def _remove(self, student: str, assignment: str) -> None:
-        """Only the files that a run wrote, and their folders if that leaves them empty."""
-        place, summary = self.output.place(student, assignment), self.get(student, assignment)
-        for name in summary.files if summary else ():
-            (place / name).unlink(missing_ok=True)
-        with contextlib.suppress(OSError):
-            place.rmdir()
-            place.parent.rmdir()
+    # Marks
+
+    def marks(self, assignment: str) -> dict[str, list[Mark]]:
+        """By student, every mark ever given, oldest first. `standing` picks those that count."""
+        found: dict[str, list[Mark]] = {}
+        query = "select revision, student, record from marks where assignment = ? order by revision"
+        for revision, student, record in self._db.execute(query, [assignment]):
+            found.setdefault(student, []).append(replace(unpack(record, Mark), revision=revision))
+        return found
+
+    def add_mark(self, assignment: str, student: str, mark: Mark) -> Mark:
+        """Returns it with its revision. To refuse one that another overtook, read `marks` in the same transaction."""
+        added = self._db.execute("insert into marks values (null, ?, ?, ?)", [assignment, student, pack(mark)])
+        return replace(mark, revision=added.lastrowid or 0)
+
+    def update_mark(self, mark: Mark) -> None:
+        self._db.execute("update marks set record = ? where revision = ?", [pack(mark), mark.revision])
+
+    # The LMS
+
+    def sent(self, assignment: str) -> dict[str, list[float]]:
+        """By student, each grade that was ever filled in, since there is no knowing which were imported."""
+        found: dict[str, list[float]] = {}
+        for student, grade in self._db.execute("select student, grade from sent where assignment = ?", [assignment]):
+            found.setdefault(student, []).append(grade)
+        return found
+
+    def add_sent(self, grades: Iterable[tuple[str, str, float]]) -> None:
+        """Each is an assignment, a student, and the grade on the LMS's own scale."""
+        with self.transaction():
+            self._db.executemany("insert or ignore into sent values (?, ?, ?)", grades)
 
 
-def _sweep(folder: str, copies: set[str]) -> None:
-    """A report that no longer counts must not be sent."""
-    with contextlib.suppress(OSError):
-        for name in set(os.listdir(folder)) - copies:
-            if name.endswith((".html", ".partial")):
-                os.unlink(f"{folder}/{name}")
-        os.rmdir(folder)
+def _places(cells: list[object]) -> str:
+    return ", ".join("?" * len(cells))

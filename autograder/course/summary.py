@@ -1,7 +1,6 @@
 """The little that is kept of each result: enough for the gradebook and the class's page."""
 
 import math
-import sys
 from typing import Literal
 
 from msgspec import Struct
@@ -22,7 +21,7 @@ class Standing(Struct, array_like=True):
     interval: tuple[float, float] | None
 
 
-class Summary(Struct, kw_only=True, omit_defaults=True):
+class Summary(Struct, kw_only=True, omit_defaults=True, frozen=True, gc=False):
     student: str
     name: str = ""
     assignment: str
@@ -37,20 +36,25 @@ class Summary(Struct, kw_only=True, omit_defaults=True):
     remarks: list[str] = []  # the flags that are about the submission, not a test
     days_late: int = 0
     timed: bool = False
-    tests: str = ""  # a line for each; most students share one copy
+    tests: str = ""  # a line for each
     outcomes: str = ""  # a character for each: + passed, - failed, ? neither
     open: list[str] = []  # the tests that are for staff to mark
     mistakes: dict[str, str] = {}  # the hint for each
     written: dict[str, str] = {}
     standings: list[Standing] = []
 
+    missing: bool = False  # whether nothing was handed in
+    lacks_files: bool = False  # whether it is from release 0.1.0, which kept no student's files
+    marks: str = ""  # a digest of the student's marks
+    strays: list[str] = []  # files beside the work that may be for another assignment
+    reply_to: tuple[str, str] | None = None  # the platform that takes feedback back, and the name that it needs
+
+    work: str = ""  # a digest of the files that were graded
     basis: str = ""  # a digest of the assignment and its policy as they were
-    stamp: str = ""  # and one of all that went into the result; empty if it must be graded again regardless
+    tested: str = ""  # one of all that went into the tests' result; empty if they must run again regardless
+    stamp: str = ""  # and one of that, the marks and the policy
     files: list[str] = []
     state: str = ""  # a digest of those files' sizes and times
-
-    def __post_init__(self) -> None:
-        self.tests = sys.intern(self.tests)
 
 
 def _brief(text: str) -> str:
@@ -72,14 +76,14 @@ def summarise(result: Result) -> Summary:
         student=result.student,
         assignment=result.assignment,
         title=result.title,
-        score=score if result.tests and not errors and not awaiting else None,
+        score=score if result.tests and not errors and not awaiting and not result.held else None,
         points=float(result.points),
         so_far=score,
         awaiting=float(awaiting),
         errors=[_brief(error) for error in errors[:10]],
         flags=[_brief(flag) for flag in result.flags[:50]],
         problem=_brief(result.problem),
-        remarks=[_brief(remark) for remark in (result.problem, *result.remarks[:20]) if remark],
+        remarks=[_brief(remark) for remark in (result.problem, result.held, *result.remarks[:20]) if remark],
         tests="\n".join(titles),
         outcomes="".join("+" if test.passed else "-" if test.failed else "?" for test in result.tests),
         mistakes={test.mistake: test.hint for test in result.tests if test.mistake},

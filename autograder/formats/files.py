@@ -1,5 +1,6 @@
 """Reading, writing and fingerprinting files."""
 
+import contextlib
 import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -53,9 +54,14 @@ def write_atomic(path: Path | str, data: str | bytes) -> None:
     """A reader, or a run that is killed, finds the old file or the new one and never a part."""
     folder, name = os.path.split(path)
     partial = os.path.join(folder, f".{name}.{os.getpid()}.partial")
-    with open(partial, "wb") as file:
-        file.write(data.encode() if isinstance(data, str) else data)
-    os.replace(partial, path)
+    try:
+        with open(partial, "wb") as file:
+            file.write(data.encode() if isinstance(data, str) else data)
+        os.replace(partial, path)
+    except OSError:
+        with contextlib.suppress(OSError):
+            os.unlink(partial)
+        raise
 
 
 def digest(parts: Iterable[str | bytes]) -> str:

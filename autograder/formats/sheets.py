@@ -45,6 +45,22 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], needs: str) -
     raise UsageError(f"{path}: no header was found. It needs {needs}.")
 
 
+def verbatim(sheet: Sheet) -> list[list[str]]:
+    """Its header and rows with the spaces and line ends that their cells have in the file."""
+    text = io.StringIO(sheet.path.read_bytes().decode("utf-8-sig"), newline="")
+    reader = csv.reader(text, delimiter=sheet.separator)
+    found = {}
+    for cells in reader:
+        found[reader.line_num] = cells
+    header = next((cells for cells in found.values() if _alike(cells, sheet.header)), sheet.header)
+    rows = [found[line] if _alike(found.get(line, []), cells) else cells for line, cells in sheet.rows]
+    return [list(cells) for cells in (header, *rows)]
+
+
+def _alike(cells: list[str], others: list[str]) -> bool:
+    return [cell.split() for cell in cells] == [cell.split() for cell in others]
+
+
 def amount(cell: str) -> Fraction | None:
     """The number in a cell, exactly."""
     value = cell_value(re.sub(r"^[-+−–] ?", lambda sign: "+" if "+" in sign[0] else "-", cell.removeprefix("'")))
@@ -61,13 +77,16 @@ def from_text(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
 
 
-def csv_lines(rows: Iterable[Sequence[str]], separator: str = ",") -> str:
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
-    return text.getvalue()
-
-
-def csv_file(rows: Iterable[Sequence[str]], separator: str = ",") -> bytes:
-    """Without a byte order mark, Excel garbles names that are not ASCII."""
-    text = csv_lines(([as_text(cell) for cell in row] for row in rows), separator)
+def csv_bytes(rows: Iterable[Sequence[str]], separator: str = ",") -> bytes:
+    """The cells as they are. Without a byte order mark, Excel garbles names that are not ASCII."""
+    lines = []
+    for row in rows:
+        line = io.StringIO()
+        csv.writer(line, delimiter=separator).writerow(row)  # it quotes only the line ends that it would write itself
+        lines.append(line.getvalue().removesuffix("\r\n") + "\n")
+    text = "".join(lines)
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def csv_file(rows: Iterable[Sequence[str]]) -> bytes:
+    return csv_bytes([as_text(cell) for cell in row] for row in rows)

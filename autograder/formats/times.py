@@ -3,13 +3,30 @@
 import re
 from datetime import datetime, timedelta, timezone, tzinfo
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
-_DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-z]{3,9})\.?", r"(?P<year>\d{4})"
+_MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october"]
+_MONTHS += ["november", "december"]
+# Moodle writes times in the site's language: German, French, Spanish, Italian, Portuguese and Dutch are read too.
+_OTHER_MONTHS = (
+    "januar jänner janvier enero gennaio janeiro januari",
+    "februar février febrero febbraio fevereiro februari",
+    "märz mars marzo março maart",
+    "avril abril aprile",
+    "mai mayo maggio maio mei",
+    "juni juin junio giugno junho",
+    "juli juillet julio luglio julho",
+    "août agosto augustus",
+    "septembre septiembre settembre setembro",
+    "oktober octobre octubre ottobre outubro",
+    "novembre noviembre novembro",
+    "dezember décembre diciembre dicembre dezembro",
+)
+_NAMES = {name: month for month, names in enumerate(_OTHER_MONTHS, 1) for name in names.split()}
+_WEEKDAY = r"(?:[^\W\d_]{2,12}(?:-feira)?\.?,? )??"
+_DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[^\W\d_]{3,10})\.?", r"(?P<year>\d{4})"
 _DATES = (
     rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.]{_DAY}",
     rf"{_DAY}\.(?P<month>\d\d?)\.{_YEAR}",
-    rf"{_DAY}[ -]{_MONTH},?[ -]{_YEAR}",
+    rf"{_DAY}\.?[ -](?:de )?{_MONTH},?[ -](?:de )?{_YEAR}",
     rf"{_MONTH} {_DAY},? {_YEAR}",
 )
 _CLOCK = (
@@ -27,8 +44,7 @@ def read_time(text: str) -> datetime:
     try:
         if not found or (found["half"] and not 1 <= int(found["hour"]) <= 12) or not "1970" <= found["year"] < "3000":
             raise ValueError
-        month = int(found["month"]) if found["month"].isdigit() else _MONTHS.index(found["month"][:3]) + 1
-        day = datetime(int(found["year"]), month, int(found["day"]))
+        day = datetime(int(found["year"]), _month(found["month"]), int(found["day"]))
         if not found["hour"]:
             return day.replace(hour=23, minute=59, second=59, microsecond=999_999)
         hour, minute, second, hours, minutes = (
@@ -44,6 +60,15 @@ def read_time(text: str) -> datetime:
         return day.replace(hour=hour, minute=minute, second=second, microsecond=micro, tzinfo=zone)
     except ValueError:
         raise ValueError(f"'{text[:60]}' is not a date and time. Write it year first, as 2031-03-04T23:59") from None
+
+
+def _month(name: str) -> int:
+    """Raises ValueError. The whole word must fit, since Finnish's `marraskuu` is not March."""
+    if name.isdigit():
+        return int(name)
+    english = [month for month, whole in enumerate(_MONTHS, 1) if whole.startswith(name)]
+    (month,) = [_NAMES[name]] if name in _NAMES else english
+    return month
 
 
 def read_span(text: str) -> timedelta:

@@ -33,6 +33,7 @@ class TestResult(Struct, kw_only=True, frozen=True):
     reference: "TestResult | None" = None
     hint: str = ""
     mistake: str = ""  # the known mistake that it matches
+    bonus: Fraction = Fraction()  # the extra credit on offer, which is not among its `points`
 
     @property
     def passed(self) -> bool:
@@ -79,6 +80,7 @@ class Result(Struct, kw_only=True, frozen=True):
     adjustments: list[Adjustment] = []
     problem: str = ""  # why the submission could not be opened
     error: str = ""  # a grader error that kept all tests from running
+    held: str = ""  # why it has no grade, though its tests have their scores
     notes: list[str] = []  # for the student
     remarks: list[str] = []  # for staff
     files: Files = {}
@@ -91,7 +93,7 @@ class Result(Struct, kw_only=True, frozen=True):
 
     @property
     def score(self) -> Fraction:
-        """The points so far. It is a grade only if there are no `errors` and nothing is `awaiting`."""
+        """The points so far. It is a grade only if there are no `errors`, and nothing is `awaiting` or `held`."""
         score = _sum([earned(self.tests), *(change.points for change in self.adjustments)])
         return score if score.numerator > 0 else Fraction()
 
@@ -112,4 +114,4 @@ class Result(Struct, kw_only=True, frozen=True):
     @property
     def flags(self) -> list[str]:
         found = [f"{self.questions[t.question]}, {t.name}: {flag}" for t in self.tests for flag in t.verdict.flags]
-        return [*filter(None, [self.problem]), *self.remarks, *found]
+        return [*filter(None, [self.problem, self.held]), *self.remarks, *found]

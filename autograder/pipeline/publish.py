@@ -2,77 +2,87 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from ..course.gradebook import Gradebook
-from ..course.output import ANSWERS, GRADEBOOK, PAGE, UPLOAD
-from ..course.roster import Roster
+from ..course.output import ANSWERS, GRADEBOOK, PAGE
+from ..course.roster import Person
+from ..course.summary import Summary
 from ..errors import GraderError, describe
 from ..formats.files import write_atomic
-from ..formats.sheets import Sheet
-from ..formats.text import count
-from ..platforms.lms import Filler
+from ..platforms.feedback import feedback_zips
+from ..platforms.lms import Export
 from ..reports.overview import class_page
-from ..submission.match import listing
-from .class_run import ClassRun
+from ..submission.identify import UNIDENTIFIED
+from .notices import notices_of
+from .subject import Run, Subject
 
 
-def publish(run: ClassRun, book: Gradebook, roster: Roster, exports: list[Sheet]) -> tuple[list[Path], list[str]]:
-    """Returns what was written, and what staff should be told."""
-    folder, notices = run.store.output.folder, list(_notices(run, book))
-    current = [subject.name for subject in run.subjects.values() if subject.name in book.columns]
-    files = {folder / GRADEBOOK: book.grades_csv(), folder / ANSWERS: book.answers_csv()}
-    for sheet in exports:
-        (folder / UPLOAD).mkdir(exist_ok=True)
-        filler = Filler(sheet, roster, run.course, notices.append)
-        files[folder / UPLOAD / sheet.path.name] = filler.filled(book, current)
-    for stale in (*folder.glob(".*.partial"), *([] if files[folder / ANSWERS] else [folder / ANSWERS])):
-        stale.unlink(missing_ok=True)
-    for path, data in files.items():
-        if data:
-            write_atomic(path, data)
-    sheets = [subject.sheet for subject in run.subjects.values() if subject.sheet]
-    for sheet_of in sheets:
-        column = book.columns.get(sheet_of.assignment.name, [])
-        students, tests = {one.student for one in column}, {key for one in column for key in one.open}
-        keys = [key for key in sheet_of.assignment.items if key in tests]
-        sheet_of.extend([person for person in run.people if person.id in students], keys)
+class Move(NamedTuple):
+    student: str
+    assignment: str
+    before: float | None
+    after: float | None
+    gone: bool = False
+
+
+class GradedClass(NamedTuple):
+    summaries: list[Summary]  # of this run
+    book: Gradebook
+    moves: list[Move]  # since the last run that finished
+    written: list[Path]
+    notices: list[str]
+    ran: int = 0  # results for which some student code ran
+
+
+def publish(
+    run: Run, subjects: list[Subject], current: list[str], exports: list[Export], only: list[Person], notices: list[str]
+) -> GradedClass:
+    """`current` are the assignments to fill in."""
+    published, store, folder = run.published, run.published.store, run.published.output.folder
+    book = Gradebook(list(run.people.values()), store.summaries())
+    notices, written = list(notices), [folder / PAGE, folder / GRADEBOOK]
+    published.sweep({subject.name: subject.summaries.values() for subject in subjects})
+    write_atomic(folder / GRADEBOOK, book.grades_csv())
+    if answers := book.answers_csv():
+        write_atomic(folder / ANSWERS, answers)
+        written.append(folder / ANSWERS)
+    else:
+        (folder / ANSWERS).unlink(missing_ok=True)
+
+    columns = {name: book.columns[name] for name in current if name in book.columns}
+    for export in exports:
+        filled = export.filled(columns, run.course, store)
+        notices += filled.notices
+        store.add_sent(filled.grades)
+        written.append(published.upload(export.sheet.path.name, filled.data, list(columns)))
+    for path in published.withdrawn:
+        notices.append(f"Removed {path}, which was filled in before grades changed. Give --gradebook to make it again.")
+    for subject in subjects:
+        written += feedback_zips(published, subject.name, list(subject.summaries.values()), notices.append)
+        if subject.sheets:
+            rows = [person for person in run.people.values() if person.listed or person.id in subject.summaries]
+            subject.sheets.write(rows, {key for summary in subject.summaries.values() for key in summary.open})
+            written.append(subject.sheets.path)
+
+    notices += notices_of(run, subjects, book)
     try:
         page = class_page(book, run.course, notices)
     except Exception as error:  # the course may have a template of its own
         raise GraderError(f"{PAGE} could not be made. {describe(error)}") from None
     write_atomic(folder / PAGE, page)
-    return [folder / PAGE, *(path for path, data in files.items() if data), *(one.path for one in sheets)], notices
+    with store.transaction():
+        moves = sorted(move for subject in subjects if subject.name != UNIDENTIFIED for move in _moves(subject))
+        if not only:
+            store.set_fact("unfinished", set())
+    chosen = {person.id for person in only} or run.people
+    summaries = [one for subject in subjects for one in subject.summaries.values() if one.student in chosen]
+    return GradedClass(summaries, book, moves, written, notices)
 
 
-def withdraw_uploads(folder: Path, written: list[Path]) -> Iterator[str]:
-    """Once scores have moved, an export that an earlier run filled in must not be imported."""
-    for path in sorted({*(folder / UPLOAD).glob("*.csv")} - {*written}):
-        path.unlink()
-        yield f"Removed {path}, which was filled in before scores moved. Give --gradebook to make it again."
-
-
-def _notices(run: ClassRun, book: Gradebook) -> Iterator[str]:
-    if unknown := [person.id for person in run.people if not person.listed]:
-        yield f"Not on the roster: {listing(unknown)}."
-    for subject in run.subjects.values():
-        if not (column := book.columns.get(subject.name)):
-            continue
-        name, policy, present = subject.name, subject.policy, {summary.student for summary in column}
-        yield from subject.sheet.notices if subject.sheet else ()
-        if missing := [person.id for person in run.people if person.id not in present and not person.uploads]:
-            yield f"No submission for {name}: {listing(missing)}."
-        if stale := sum(summary.basis != subject.basis for summary in column):
-            yield f"{name} has changed since {count(stale, 'other student')} had it graded. Run again without --only."
-        if policy.penalty_per_day and (untimed := sum(not summary.timed for summary in column)):
-            yield (
-                f"{name}: no time is known for {count(untimed, 'submission')}, so there is no late penalty for those."
-                " Times can be typed in the marks sheet."
-            )
-        if policy.extensions:
-            known = {alias.casefold() for person in run.people for alias in person.aliases}
-            if strangers := [student for student in policy.extensions if student.casefold() not in known]:
-                yield f"{name}: course.yaml has extensions that match no student: {listing(strangers)}."
-    if others := sorted(book.columns.keys() - {subject.name for subject in run.subjects.values()}):
-        yield f"The gradebook has {listing(others)} as last graded."
-    if unused := sorted(run.course.settings.assignments.keys() - {*run.identifier.folders, *book.columns}):
-        yield f"course.yaml has settings for {listing(unused)}, but there is no such assignment."
+def _moves(subject: Subject) -> Iterator[Move]:
+    scores = {student: summary.score for student, summary in subject.summaries.items()}
+    for student, before in subject.store.fact(f"told {subject.name}", dict[str, float | None], {}).items():
+        if student in subject.run.people and (student not in scores or scores[student] != before):
+            yield Move(student, subject.name, before, scores.get(student), student not in scores)
+    subject.store.set_fact(f"told {subject.name}", scores)

@@ -1,23 +1,34 @@
-"""A class's downloads, to its gradebook."""
+"""A class's downloads into the store, and the store to its gradebook."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ..course.gradebook import Gradebook
+from ..assignment.layout import SPEC
+from ..course.database import one_run
+from ..course.enrolment import Enrolment, Lists, named, remember
 from ..course.output import MARKS, Output
-from ..course.roster import Roster, enrol, named
-from ..course.store import Move, Store
-from ..course.summary import Summary
+from ..course.published import Published
+from ..course.release import migrate
+from ..course.roster import Person
+from ..course.store import Store
 from ..course.workspace import Workspace
 from ..errors import UsageError
+from ..formats.sheets import Sheet
 from ..grading.grader import Grader
+from ..platforms.lms import Export, take_sent
+from ..platforms.moodle.times import Times
 from ..platforms.roster_file import read_roster, students
 from ..platforms.sources import Sources
-from .class_run import ClassRun
+from ..submission.identify import UNIDENTIFIED, Identifier
+from . import versions
+from .class_run import grade_subject
+from .intake import Intake
 from .options import Options
-from .publish import publish, withdraw_uploads
+from .publish import GradedClass, publish
+from .subject import Run, Subject
 
 Progress = Callable[[int], AbstractContextManager[Callable[[float], object]]]  # is given the number of students
 
@@ -26,59 +37,136 @@ class ClassOptions(NamedTuple):
     sources: tuple[Path, ...]
     rosters: tuple[Path, ...]
     exports: tuple[Path, ...]  # a platform's gradebooks, to fill in
+    overwrite: bool  # whether grades that others put there give way
     marks: Path | None
     only: tuple[str, ...]
+    remove: tuple[str, ...]
+    restore: tuple[str, ...]
     cluster: str | None
 
 
-class GradedClass(NamedTuple):
-    summaries: list[Summary]  # of this run
-    ran: int  # results for which some student code ran
-    book: Gradebook
-    moves: list[Move]
-    written: list[Path]
-    notices: list[str]
-
-
 def grade_class(workspace: Workspace, options: Options, asked: ClassOptions, progress: Progress) -> GradedClass:
+    _refuse_misuse(options, asked)
     course, identifier = workspace.course, workspace.identifier(options.assignment)
-    places = [str(source.resolve()) for source in asked.sources]
-    if str(options.output.resolve()) in places:
-        raise UsageError(f"{options.output} cannot be both a source and where results go. Choose another with -o.")
-    if len({path.name for path in asked.exports}) < len(asked.exports):
-        raise UsageError("Two gradebooks have the same file name. Rename one.")
-
     rosters = list(asked.rosters)
     if not rosters and course.settings.roster:
         rosters.append(course.folder / course.settings.roster)
-    exports = list(map(read_roster, asked.exports))
-    roster = Roster((sheet.path, students(sheet)) for sheet in (*map(read_roster, rosters), *exports))
+    lists, exports = list(map(read_roster, rosters)), [Export(read_roster(path)) for path in asked.exports]
     seed = workspace.seed(options.seed)
     output = Output(options.output, seed)
     marks = asked.marks or options.output / MARKS
     ours = [*rosters, *asked.exports, marks, *workspace.secrets]
 
-    secrets = [*ours, options.output, *asked.sources]
-    with _grader(workspace, options, asked.cluster, output.cache, secrets) as grader:
-        store = Store(grader.runner.cache, output)
-        uploads = Sources(identifier, store.cache, roster.canvas_ids, ours).read(asked.sources)
-        people = enrol(roster, uploads)
-        chosen = list(dict.fromkeys(named(name, people) for name in asked.only))
+    with Store(output.folder) as store, one_run(output.folder, workspace.notify):
+        migrate(store, output)
+        _recall_folders(store, workspace, identifier)
+        with _grader(
+            workspace, options, asked.cluster, output.cache, [*ours, options.output, *asked.sources]
+        ) as grader:
+            sheets = [export.sheet for export in exports]
+            enrolment = Enrolment(_rows(lists), _rows(sheets), store.students(), store.recorded("student"))
+            sources = Sources(identifier, grader.runner.cache, enrolment.roster.canvas_ids, ours)
+            for upload in sources.read(asked.sources):
+                enrolment.hand_in(upload)
+            people, published = enrolment.close(), Published(store, output)
+            chosen = list(dict.fromkeys(named(name, people) for name in asked.only))
+            _record(published, people, enrolment.renamed)
+            run = Run(course, seed, {person.id: person for person in people}, identifier, grader, published, marks)
+            times = Times([*lists, *sheets], enrolment.roster)
+            current, notices = _take_work(run, asked, enrolment, times, chosen or people)
 
-        run = ClassRun(course, people, identifier, grader, store, seed, marks)
-        to_grade = chosen or [person for person in people if person.uploads]
-        with progress(len(to_grade)) as advance:
-            run.grade(to_grade, bool(chosen), advance)
-        if not any(run.subjects):
-            identifier.raise_for_broken_specs()
+            subjects = [Subject(run, name) for name in _to_grade(run, current, everyone=not chosen)]
+            with progress(len(chosen or people)) as advance:
+                step = partial(advance, 1 / len(subjects))
+                ran = sum(grade_subject(subject, chosen or people, bool(chosen), step) for subject in subjects)
+        for export in exports:
+            export.match(enrolment.roster, asked.overwrite)
+        return publish(run, subjects, current, exports, chosen, notices)._replace(ran=ran)
 
-        kept = store.kept(run.summaries, places, bool(options.assignment), {person.id for person in chosen})
-        book = Gradebook(people, [*run.summaries, *kept])
-        written, notices = publish(run, book, roster, exports)
-        moves = store.close(book.summaries, run.summaries, places)
-    if moves:
-        notices += withdraw_uploads(options.output, written)
-    return GradedClass(run.summaries, run.ran, book, moves, written, notices)
+
+def _refuse_misuse(options: Options, asked: ClassOptions) -> None:
+    if options.output.resolve() in [source.resolve() for source in asked.sources]:
+        raise UsageError(f"{options.output} cannot be both a source and where results go. Choose another with -o.")
+    if len({path.name for path in asked.exports}) < len(asked.exports):
+        raise UsageError("Two gradebooks have the same file name. Rename one.")
+    if (asked.remove or asked.restore) and not options.assignment:
+        raise UsageError("Say with -a which assignment's work is meant.")
+    if not asked.sources and not options.output.is_dir():
+        raise UsageError(f"Nothing is stored in {options.output} yet. Give a source.")
+
+
+def _rows(sheets: list[Sheet]) -> Lists:
+    return [(sheet.path, students(sheet)) for sheet in sheets]
+
+
+def _recall_folders(store: Store, workspace: Workspace, identifier: Identifier) -> None:
+    """An assignment that was once given by its path is found there again."""
+    paths, chosen = store.fact("folders", dict[str, str], {}), identifier.chosen
+    if chosen:
+        paths.pop(chosen.name, None)
+        if chosen.name not in workspace.known or workspace.known[chosen.name].folder != chosen:
+            paths[chosen.name] = str(chosen)
+        store.set_fact("folders", paths)
+    for path in map(Path, paths.values()):
+        if (path / SPEC).is_file():
+            identifier.add(path)
+
+
+def _record(published: Published, people: list[Person], renamed: dict[str, list[str]]) -> None:
+    store = published.store
+    if store.fact("unread uploads", bool, False):
+        take_sent(published, people, renamed)
+        store.set_fact("unread uploads", False)
+    moved = [summary for summary in store.summaries() if summary.student in renamed] if renamed else []
+    _leave_unfinished(store, {summary.assignment for summary in moved})
+    for summary in moved:
+        published.rename(summary, renamed[summary.student][0])
+    store.set_students(list(map(remember, people)), renamed)
+
+
+def _take_work(
+    run: Run, asked: ClassOptions, enrolment: Enrolment, times: Times, people: list[Person]
+) -> tuple[list[str], list[str]]:
+    """Returns the assignments that this run is about, and what staff should be told."""
+    store, identifier = run.published.store, run.identifier
+    intake = Intake(store, identifier, [str(source.resolve()) for source in asked.sources], times)
+    for person in people:
+        if person in enrolment.uploads:
+            intake.take(person, enrolment.uploads[person])
+        elif asked.only and asked.sources:
+            raise UsageError(f"The sources hold nothing from {person.id}.")
+    if identifier.chosen:
+        current = {identifier.chosen.name}
+        with store.transaction():
+            _leave_unfinished(store, current)
+            for change, names in ((versions.remove, asked.remove), (versions.restore, asked.restore)):
+                for name in names:
+                    change(store, identifier.chosen.name, name, list(run.people.values()))
+    else:
+        current = set(intake.given) if asked.sources else store.recorded("assignment")
+    if not current:
+        raise UsageError(f"Nothing is stored in {run.published.output.folder} yet. Give a source.")
+    if current == {UNIDENTIFIED}:
+        identifier.raise_for_broken_specs()
+    for name in current:
+        intake.take_times(name, people, alone=len(current - {UNIDENTIFIED}) == 1)
+    return sorted(current - {UNIDENTIFIED}), list(intake.notices())
+
+
+def _to_grade(run: Run, current: list[str], everyone: bool) -> list[str]:
+    """Those asked for, those that a run left unfinished, and those whose free late days depend on them."""
+    store, order = run.published.store, run.course.by_due_date()
+    names = {*current, *(store.fact("unfinished", set[str], set()) if everyone else ())}
+    if run.course.settings.free_late_days and names & {*order}:
+        first = min(map(order.index, names & {*order}))
+        names |= store.recorded("assignment") & {*order[first:]}
+    names &= run.identifier.folders.keys()
+    _leave_unfinished(store, names)
+    return [UNIDENTIFIED, *(name for name in order if name in names), *sorted(names - {*order})]
+
+
+def _leave_unfinished(store: Store, assignments: set[str]) -> None:
+    store.set_fact("unfinished", store.fact("unfinished", set[str], set()) | assignments)
 
 
 def _grader(workspace: Workspace, options: Options, address: str | None, cache: Path, secrets: list[Path]) -> Grader:

@@ -65,7 +65,14 @@ def _upload(files: list[tuple[Attachment, Node]], wanted: Collection[str]) -> Up
         else:  # the number may be the student's own, as in `fold-1.csv`
             parts[given] = node
         parts[original] = node
-    last = files[-1][0]
+    last, node = files[-1]
     return Upload(
-        [("canvas", last.user)], last.name, "", list(parts.items()), marked_late=last.late, remarks=tuple(remarks)
+        [("canvas", last.user)],
+        last.name,
+        "",
+        list(parts.items()),
+        doubt="Canvas marks this late but gives no time." if last.late else "",
+        serial=int(last.number),
+        reply_to=node.name.removesuffix(last.file),
+        remarks=tuple(remarks),
     )

@@ -61,7 +61,7 @@ def _plain(cell: str) -> str:
 
 
 def students(sheet: Sheet) -> Iterator[Listed]:
-    meanings, titles, worksheet = _meanings(sheet), list(map(heading, sheet.header)), as_worksheet(sheet)
+    meanings, titles = _meanings(sheet), list(map(heading, sheet.header))
     from_canvas = ("canvas", "id") in zip(meanings, titles, strict=True)
     order = sorted(KINDS, key=lambda kind: not (from_canvas and kind == "canvas"))
     for line, cells in sheet.rows:
@@ -77,6 +77,5 @@ def students(sheet: Sheet) -> Iterator[Listed]:
             continue
         name = fields.get("name") or f"{fields.get('first', '')} {fields.get('last', '')}".strip()
         others = [cell for meaning, title, cell in known if not meaning and re.search("(id|key|name|login)$", title)]
-        times = {participant(cells[0]): cells[worksheet.submitted]} if worksheet and worksheet.submitted else {}
         groups = [cell for meaning, _, cell in known if meaning == "group"]
-        yield Listed(line, ids, name, groups, others, times)
+        yield Listed(line, ids, name, groups, others)

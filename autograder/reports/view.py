@@ -1,5 +1,6 @@
 """Who sees what. Templates are given a View, so that one for students has nothing in it to leak."""
 
+import sys
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
@@ -8,8 +9,10 @@ from msgspec.structs import replace
 
 from ..checks.verdict import Visibility
 from ..course.settings import Course
-from ..formats.files import Files
+from ..formats.files import Files, digest
 from ..grading.result import Result, TestResult, earned, worth
+
+_HARMLESS = (".pdf", ".png", ".jpg", ".docx", ".odt", ".pptx")
 
 
 class Report(NamedTuple):
@@ -116,6 +119,10 @@ def _sections(result: Result, shown: list[TestResult]) -> list[Section]:
 
 
 def attachment_name(name: str) -> str:
-    """Where beside `staff.html` a submitted file is kept. Only a PDF keeps an ending that a browser would run."""
-    flat = "".join(c if c.isalnum() or c in "-_." else "_" for c in name)[-150:]
-    return f"submitted-{flat}" + ("" if Path(name).suffix.lower() in (".pdf", ".png", ".jpg") else ".txt")
+    """Where beside `staff.html` a submitted file is kept. It loses any ending that a browser would run."""
+    flat = "".join(c if c.isalnum() or c in "-_." else "_" for c in name)
+    encoding = sys.getfilesystemencoding()
+    flat = flat.encode(encoding, "replace")[-150:].decode(encoding, "ignore").replace("?", "_")
+    if flat != name:  # two names may have come to one
+        flat = f"{digest([name])[:6]}-{flat}"
+    return f"submitted-{flat}" + ("" if Path(name).suffix.lower() in _HARMLESS else ".txt")

@@ -1,80 +1,71 @@
-"""A student's uploads, from however many sources, into one submission for each assignment."""
+"""The versions of a student's work for one assignment, into the submission that is graded."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from pathlib import Path
 
-from ..errors import GraderError
+from ..formats.files import Files
+from .collect import Unpacked
 from .identify import Identifier
-from .match import names_it
+from .match import Matcher, listing
 from .submission import Submission
-from .upload import Upload
-
-Sent = tuple[Submission, Upload]  # and the upload that it came in
+from .work import Work, counting
 
 
-def gather(student: str, uploads: Iterable[Upload], identifier: Identifier) -> list[Submission]:
-    found: dict[Path, list[Sent]] = {}
-    loose: list[Sent] = []  # for no assignment that can be told, such as a report without code
-    unclear: list[Sent] = []
-    for upload in uploads:
-        try:
-            identified = identifier.identify(student, upload.label, upload.read)
-        except GraderError as error:
-            return [Submission(student, {}, assignment=identifier.chosen, upload=upload, error=str(error))]
-        for folder, submission in identified.submissions.items():
-            found.setdefault(folder, []).append((submission, upload))
-        if identified.problem:
-            rest = Submission(student, {}, identified.problem, beside=identified.files)
-            (unclear if identified.ambiguous else loose).append((rest, upload))
+def gather(versions: list[Work], read: Callable[[Work], Files], identifier: Identifier) -> Submission:
+    """The newest version that has the code counts, and those without code, such as a report, lie beside it.
 
-    submissions = []
-    for folder, own in found.items():
-        extras = [(rest, upload) for rest, upload in loose if not _for_another(upload, folder, identifier)]
-        submission, upload = _joined(own, extras, identifier.wanted[folder.name])
-        if submission.assignment:
-            submissions.append(submission._replace(upload=upload))
-        else:
-            unclear.append((submission, upload))
-    if not found:
-        unclear += loose
-    if unclear:
-        problem = " ".join(dict.fromkeys(submission.problem for submission, _ in unclear))
-        submissions.append(Submission(student, {}, problem, upload=unclear[0][1]))
-    return submissions
+    It has no `assignment` where there is no telling what to grade.
+    """
+    versions = [work for work in versions if not work.removed]
+    main = counting(versions)
+    assert main
+    student, folder = main.student, identifier.folders.get(main.assignment)
+    if errors := [work.error for work in versions if work.error]:
+        return Submission(student, {}, assignment=folder, error=errors[-1])
+    if not folder:
+        return Submission(student, {}, " ".join(dict.fromkeys(work.problem for work in versions)))
 
+    def opened(work: Work) -> Submission:
+        if work.problem or not identifier.wanted[work.assignment]:
+            return Submission(student, {}, work.problem)
+        matcher = Matcher(Unpacked(read(work), work.skipped), "" if work.chosen else work.label, identifier.wanted)
+        return matcher.submission(student, work.assignment)
 
-def _for_another(upload: Upload, folder: Path, identifier: Identifier) -> bool:
-    named = [name for name in identifier.wanted if names_it(upload.label, name)]
-    return bool(named) and folder.name not in named
-
-
-def _joined(own: list[Sent], extras: list[Sent], wanted: list[str]) -> Sent:
-    """The last attempt that has the code counts, and the rest lies beside it."""
-    coded = [sent for sent in own if wanted and wanted[0] in sent[0].files] or own[:1]
-    times = [upload.submitted for _, upload in coded if upload.submitted]
-    timed = len(times) == len(coded)
-    submission, upload = coded[times.index(max(times))] if timed else coded[-1]
-    remarks = upload.remarks
-    if rivals := [rival for other, rival in coded if other.files != submission.files]:
-        labels = " and ".join(one.label or one.ids[0][1] for one in (rivals[-1], upload))
-        if not timed and rivals[-1].source == upload.source:
-            problem = f"{labels} are both this student's, and differ. Remove the one that does not count."
-            return Submission(submission.student, {}, problem), upload
-        remarks += (f"There is more than one attempt, in {labels}. The later was graded.",)
-    submission = submission._replace(remarks=remarks)
-    for sent in (*own, *extras):
-        if sent not in coded:
-            submission = _with_more(submission, *sent, wanted)
-    return submission, upload
+    submission = opened(main)
+    remarks = [*submission.remarks, *main.remarks]
+    others = [work for work in versions if work.has_code and work is not main]
+    for work in others:
+        tied = work.source == main.source and not (work.submitted and main.submitted)
+        if tied and opened(work).files != submission.files:
+            both = f"{work.title} and {main.title} are both this student's, and differ."
+            return Submission(student, {}, f"{both} Remove the one that does not count.")
+    if rivals := [work for work in others if work.origin != main.origin and work.files != main.files]:
+        remarks.append(f"There is more than one attempt, in {rivals[-1].title} and {main.title}. The later was graded.")
+    submission = submission._replace(assignment=folder, remarks=tuple(remarks))
+    for work in versions:
+        if not work.has_code and work is not main:
+            submission = _with_more(submission, opened(work), work, main, identifier.wanted[main.assignment])
+    return submission
 
 
-def _with_more(submission: Submission, other: Submission, upload: Upload, wanted: list[str]) -> Submission:
-    theirs = other.beside | other.files
+def _with_more(submission: Submission, other: Submission, work: Work, main: Work, wanted: list[str]) -> Submission:
+    theirs, newer = other.beside | other.files, work.replaces(main)
     files = {name: theirs[name] for name in wanted if name in theirs} | submission.files
-    notes = tuple(note for note in submission.notes if note.partition(" is missing.")[0] not in files)
     remarks = submission.remarks
-    if not theirs:
-        remarks += (f"Nothing could be used from {upload.label}. {other.problem}",)
-    if upload.marked_late:
-        remarks += (f"Canvas marks what is in {upload.label} as late.",)
-    return submission._replace(files=files, beside=submission.beside | theirs, notes=notes, remarks=remarks)
+    if newer:
+        has_report = any(map(_is_report, files))
+        files |= {name: data for name, data in theirs.items() if name in wanted or (has_report and _is_report(name))}
+        endings = {Path(name).suffix for name in wanted}
+        if code := [name for name in theirs if name not in files and Path(name).suffix in endings]:
+            remarks += (f"{work.title} came later and holds {listing(code)}, which was not graded.",)
+    if not theirs and (newer or work.source == main.source):
+        remarks += (f"Nothing could be used from {work.title}. {other.problem}",)
+    if work.doubt:
+        remarks += (f"{work.title}: {work.doubt}",)
+    notes = tuple(note for note in submission.notes if note.partition(" is missing.")[0] not in files)
+    beside = submission.beside | theirs if newer or main.has_code else theirs | submission.beside
+    return submission._replace(files=files, beside=beside, notes=notes, remarks=remarks)
+
+
+def _is_report(name: str) -> bool:
+    return name.lower().endswith(".pdf")

@@ -27,18 +27,25 @@ class Identifier:
     def __init__(self, known: Mapping[str, Found], chosen: Path | None = None) -> None:
         self.folders = {name: found.folder for name, found in known.items()}
         self.chosen = chosen
-        if chosen:
-            self.folders[chosen.name] = chosen
         self.wanted = {name: submitted_files(folder) for name, folder in self.folders.items()}
+        if chosen:
+            self.add(chosen)
         self.bundled = [name for name, found in known.items() if found.origin == "bundled"]
+
+    def add(self, folder: Path) -> None:
+        self.folders[folder.name], self.wanted[folder.name] = folder, submitted_files(folder)
+
+    def named_by(self, label: str) -> list[Path]:
+        """The assignment, if any, of an upload that cannot be opened."""
+        named = [folder for name, folder in self.folders.items() if names_it(label, name)]
+        return [self.chosen] if self.chosen else named[:1]
 
     def identify(self, student: str, label: str, read: Callable[[], Unpacked]) -> Identified:
         """`label` is the upload's own name, which may be an assignment's."""
         try:
             matcher = Matcher(read(), "" if self.chosen else label, self.wanted)
         except Unreadable as error:
-            named = [folder for name, folder in self.folders.items() if names_it(label, name)]
-            if folders := [self.chosen] if self.chosen else named[:1]:
+            if folders := self.named_by(label):
                 return Identified({folders[0]: Submission(student, {}, str(error), assignment=folders[0])})
             return Identified({}, str(error))
         names, doubts = ([self.chosen.name], []) if self.chosen else matcher.assignments(self.bundled)

@@ -19,7 +19,10 @@ class Upload(NamedTuple):
     parts: list[tuple[str, Node]]  # each file under the name that its student gave it; a folder under none
     submitted: datetime | None = None
     due: datetime | None = None  # the due date that the platform used for this student
-    marked_late: bool = False  # by a platform that does not say how late
+    doubt: str = ""  # why there is no telling how late it is, though it may be
+    serial: int = 0  # a platform's number for the attempt, which grows with time
+    partners: tuple[str, ...] = ()  # what the members of its group go by
+    reply_to: str = ""  # the name under which its platform takes feedback back
     recorded: bytes = b""  # as JSON, the results of an earlier attempt that counts in place of these files
     remarks: tuple[str, ...] = ()  # for staff
     source: int = 0  # which of the command's sources it came from

@@ -12,7 +12,7 @@ def test_marks_are_merged_and_never_overwritten(course):
     hand_in(course, **{"0042": RIGHT, "42": HALF, "sam": RIGHT})
     run = Class(course, "work")
     sheet = run.folder / "marks/sums.csv"
-    assert set(run.totals.values()) == {""} and sheet.read_text().startswith(HEADER)
+    assert set(run.totals.values()) == {""} and sheet.read_text().startswith(HEADER.replace("\n", ",revision\n"))
 
     typed = (  # as a spreadsheet saves it: sorted, with semicolons, and without the id's zeros
         "\ufeff" + HEADER.replace(",", ";") + "42;;42/sums/staff.html;0;;+1;Regraded;2031-03-05 10:00\r\n;;;;;;;\r\n"
@@ -24,7 +24,12 @@ def test_marks_are_merged_and_never_overwritten(course):
     assert run.totals == {"0042": "13.5", "42": "4.6", "kim": "", "sam": ""} and run.ran == 0
     assert "Très &lt;b&gt;clear" in (run.folder / "outbox/sums/0042.html").read_text(encoding="utf-8")
     assert "Regraded" in run.read("42") and run.results("0042")["score"] == 13.5
-    assert sheet.read_bytes() == typed + b"\nkim;;kim/sums/staff.html;;;;;\n"
+    rows = [list(row.values())[:-1] for row in table(sheet, ";")]
+    assert rows == [
+        ["42", "", "42/sums/staff.html", "0", "", "+1", "Regraded", "2031-03-05 10:00"],
+        ["42", "", "0042/sums/staff.html", "3,5", "Très <b>clear</b>;\nbut short", "", "", ""],
+        *([name, "", f"{name}/sums/staff.html", "", "", "", "", ""] for name in ("sam", "kim")),
+    ]
 
     before = table(sheet, ";")
     course.assignment(SUMS + REPORT + REPORT.replace("Report", "Style"))
@@ -81,8 +86,7 @@ def test_the_outbox_holds_only_what_is_released(course):
         run = Class(course, "work")
         sent = (run.folder / "outbox/sums/sam.html").read_text(encoding="utf-8")
         assert ("Negative" in sent) == published and "add(-1" not in sent and sent == run.read("sam")
-    (course.folder / "work/kim").rename(course.folder / "kim")
-    run = Class(course, "work")
+    run = Class(course, "work", "--remove", "kim")
     assert [path.name for path in run.folder.glob("outbox/*/*")] == ["sam.html"] and not (run.folder / "kim").exists()
     assert "kim  sums  10 -> no submission" in run.text
 

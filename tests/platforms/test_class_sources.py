@@ -67,9 +67,12 @@ def test_canvas(course, as_zip):
     }
     course.write({"course.yaml": LATE, "export.csv": CANVAS_EXPORT})
     run = Class(course, download(course, files, as_zip), "--gradebook", "export.csv")
-    assert run.totals == {"5120": "10", "5121": "4", "5122": "10", "5123": "", "5124": "0"}
-    assert "no penalty" in run.rows["5120"]["notes"] and run.rows["5123"]["notes"] == "No submission."
+    assert run.totals == {"5120": "", "5121": "4", "5122": "10", "5123": "", "5124": "0"}
+    assert "no grade until" in run.rows["5120"]["notes"] and run.rows["5123"]["notes"] == "No submission."
     assert "Not on the roster: 5124" in run.text and "scaled" in run.text
+    assert (run.folder / "upload/export.csv").read_text() == CANVAS_EXPORT and "5121 (1.00, ours 8)" in run.text
+    course.write({"results/marks/sums.csv": "student,submitted\n5120,2031-03-04T10:00\n"})
+    run = Class(course, "--gradebook", "export.csv", "--overwrite")
     filled = CANVAS_EXPORT.replace("4.00,,80", "4.00,20,80").replace("3.00,1.00", "3.00,8")
     assert (run.folder / "upload/export.csv").read_text() == filled
     course.assignment(SUMS.replace("points: 4", "points: 3"))
@@ -83,7 +86,7 @@ def test_a_canvas_column_with_grades_is_never_taken_on_a_guess(course):
     row = table(Class(course, "work", "--gradebook", "export.csv").folder / "upload/export.csv", ";")[1]
     assert (row["Lab 2 (7)"], row["Sums"]) == ("1,50", "4")
     course.write({"course.yaml": "assignments: {sums: {lms_column: Lab 2}}"})
-    row = table(Class(course, "work", "--gradebook", "export.csv").folder / "upload/export.csv", ";")[1]
+    row = table(Class(course, "work", "--gradebook", "export.csv", "--overwrite").folder / "upload/export.csv", ";")[1]
     assert row["Lab 2 (7)"] == "2" and "Sums" not in row
 
 
@@ -120,7 +123,7 @@ def test_moodle(course, as_zip, header, word):
 """
     course.write({"course.yaml": LATE, "sheet.csv": sheet})
     run = Class(course, download(course, files, as_zip), "--gradebook", "sheet.csv")
-    assert run.totals == {"9042": "8", "9043": "4", "9044": "10", "9045": ""}
+    assert run.totals == {"9042": "8", "9043": "4", "9044": "6", "9045": ""}
     rows = [list(row.values()) for row in table(run.folder / "upload/sheet.csv")]
     assert [(row[0], row[4], row[8]) for row in rows] == [(word + key, total, "-") for key, total in run.totals.items()]
 
@@ -167,7 +170,7 @@ def test_gradescope(course, as_zip):
     assert "1 day late: submitted 2031-03-05 00:15:09 EST" in run.read("00417")
     course.write({"course.yaml": LATE + "    extensions: {MIRA@example.edu: 1 day, nobody: 1 day}\n"})
     run = Class(course, source, status=1)
-    assert (run.totals["00417"], run.totals["417"], run.ran) == ("10", "9", 0)
+    assert (run.totals["00417"], run.totals["417"], run.ran) == ("10", "10", 0)
     assert "00417  sums  9 -> 10" in run.text and "match no student: nobody" in run.text
 
 

@@ -1,4 +1,4 @@
-"""`grade.py class SOURCE...`"""
+"""`grade.py class [SOURCE]...`"""
 
 import os
 import signal
@@ -14,7 +14,8 @@ from ...course.workspace import Workspace
 from ...errors import UsageError
 from ...formats.text import count, number, printable
 from ...pipeline.options import Options
-from ...pipeline.whole_class import ClassOptions, GradedClass, grade_class
+from ...pipeline.publish import GradedClass
+from ...pipeline.whole_class import ClassOptions, grade_class
 from ..common import grading_options, notify
 from ..progress import progress
 
@@ -23,12 +24,17 @@ _SHOWN = 20
 
 
 @click.command("class")
-@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @grading_options
 @click.option("--roster", "rosters", type=_FILE, multiple=True, help="A CSV file of the students and their ids.")
 @click.option("--gradebook", "exports", type=_FILE, multiple=True, help="Canvas's or Moodle's export, to fill in.")
+@click.option("--overwrite", is_flag=True, help="Also replace grades in the export that we did not put there.")
 @click.option("--marks", type=click.Path(file_okay=False, path_type=Path), help="The folder of the marks sheets.")
 @click.option("--only", metavar="ID", multiple=True, help="Run this student's code again, and nobody else's.")
+@click.option(
+    "--remove", metavar="ID[@N]", multiple=True, help="Stop a student's work, a version or a source counting."
+)
+@click.option("--restore", metavar="ID[@N]", multiple=True, help="Make a student's work, or a version, count again.")
 @click.option("--cluster", metavar="ADDRESS", help="Run on a dask scheduler's workers.")
 def command(
     sources: tuple[Path, ...],
@@ -39,18 +45,22 @@ def command(
     unconfined: bool,
     rosters: tuple[Path, ...],
     exports: tuple[Path, ...],
+    overwrite: bool,
     marks: Path | None,
     only: tuple[str, ...],
+    remove: tuple[str, ...],
+    restore: tuple[str, ...],
     cluster: str | None,
 ) -> None:
     """Grade a whole class.
 
     Each SOURCE is a folder of submissions, or a download from Canvas, Moodle or Gradescope, zipped or not.
+    It adds to the work that the output folder holds. Without one, that work is graded again.
     """
     here, tops = Path.cwd(), {source.resolve() for source in sources}
     workspace = Workspace(notify, *(folder for folder in (here, *here.parents) if folder.parent in tops))
     options = Options(assignment, output, seed, jobs, not unconfined)
-    asked = ClassOptions(sources, rosters, exports, marks, only, cluster)
+    asked = ClassOptions(sources, rosters, exports, overwrite, marks, only, remove, restore, cluster)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         graded = grade_class(workspace, options, asked, partial(progress, "Grading"))
@@ -67,7 +77,8 @@ def command(
 
 
 def _account(graded: GradedClass) -> Iterator[str]:
-    yield f"Graded {count(len(graded.summaries), 'submission')}; student code ran for {graded.ran:,}."
+    handed_in = sum(not summary.missing for summary in graded.summaries)
+    yield f"Graded {count(handed_in, 'submission')}; student code ran for {graded.ran:,}."
     for name, column in graded.book.columns.items():
         scores = [summary.score for summary in column if summary.score is not None]
         parts = [count(len(scores), "grade")]

@@ -18,6 +18,7 @@ from ...submission.upload import Id, Upload
 
 METADATA = "submission_metadata.yml"
 _MAX_DEPTH = 100
+_FIELDS = ("sid", "email", "name")
 
 
 class Submitted(msgspec.Struct, array_like=True):
@@ -39,13 +40,15 @@ def read_gradescope(metadata: Node, nodes: list[Node], cache: Cache) -> list[Upl
     for key in dict.fromkeys([*entries, *(name for name in folders if name.startswith("submission_"))]):
         entry = entries.get(key) or Submitted([], "", "", b"")
         parts = [("", folders.get(key) or Absent(key))]
+        partners = tuple(one[field] for one in entry.submitters for field in _FIELDS if one.get(field))
         for person in entry.submitters or [{}]:
-            sid, email, name = (person.get(field, "") for field in ("sid", "email", "name"))
+            sid, email, name = (person.get(field, "") for field in _FIELDS)
             given: list[Id] = [("sid", sid if len(owners.get(sid, ())) == 1 else ""), ("email", email)]
             ids = [pair for pair in given if pair[1]] or [("any", key)]
             remarks = () if person else (f"{METADATA} does not say whose {key} is.",)
             time, due = _time(entry.time), _time(entry.due)
-            uploads.append(Upload(ids, name, "", parts, time, due, recorded=entry.recorded, remarks=remarks))
+            upload = Upload(ids, name, "", parts, time, due, recorded=entry.recorded, remarks=remarks)
+            uploads.append(upload._replace(partners=partners))
     return uploads
 
 

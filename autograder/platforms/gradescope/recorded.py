@@ -22,7 +22,6 @@ class _Extra(Struct):
     written: str | None = None
     outcome: Outcome | None = None
     mistake: str | None = None
-    attempt: str | None = None
 
 
 class _Test(Struct):
@@ -37,33 +36,39 @@ class _Test(Struct):
 
 
 class _Results(Struct):
-    extra_data: _Extra
     tests: list[_Test] | None = None
 
 
 def restored(grader: Grader, assignment: Assignment, submission: Submission, recorded: bytes) -> Result:
     """A result of the recorded tests. Their text is what students were shown, so it leaks nothing."""
     try:
-        results = msgspec.json.decode(recorded, type=_Results, strict=False)
+        tests, lacking = recorded_tests(assignment, recorded)
     except msgspec.ValidationError as problem:
         error = f"The results that Gradescope recorded for this student cannot be read: {problem}"
         return replace(grader.result(assignment, submission, [], error), files={})
-    attempt, found = results.extra_data.attempt, dict[str, list[TestResult]]()
-    for test in results.tests or ():
+    attempt = msgspec.json.decode(recorded)["extra_data"].get("attempt")
+    error = f"Attempt {attempt} counts, but the export has neither its files nor a result for {lacking}."
+    result = grader.result(assignment, submission, tests, error if lacking else "")
+    note = f"These are the results of your attempt {attempt}, the last that was graded."
+    remark = f"Attempt {attempt} counts, and the export lacks its files: its recorded results stand."
+    return replace(result, files={}, notes=[*result.notes, note], remarks=[*result.remarks, remark])
+
+
+def recorded_tests(assignment: Assignment, recorded: bytes) -> tuple[list[TestResult], str]:
+    """Those of a `results.json`, without staff's marks, and the key of a test that it lacks, if there is one."""
+    found: dict[str, list[TestResult]] = {}
+    for test in msgspec.json.decode(recorded, type=_Results, strict=False).tests or ():
         if item := _item(test, assignment):
             found.setdefault(item.key, []).append(_restored(test, item))
-    tests, error = [], ""
+    tests, lacking = [], ""
     for key, item in assignment.items.items():
         if not item.test.check.runs_code:
             tests += score(item, Observation(), None)
         elif key in found:
             tests += found[key]
         else:
-            error = f"Attempt {attempt} counts, but the export has neither its files nor a result for {key}."
-    result = grader.result(assignment, submission, tests, error)
-    note = f"These are the results of your attempt {attempt}, the last that was graded."
-    remark = f"Attempt {attempt} counts, and the export lacks its files: its recorded results stand."
-    return replace(result, files={}, notes=[*result.notes, note], remarks=[*result.remarks, remark])
+            lacking = key
+    return tests, lacking
 
 
 def _item(test: _Test, assignment: Assignment) -> Item | None:

@@ -17,7 +17,7 @@ MAX_OUTPUT = 90_000  # Gradescope cuts the middle out of anything over 100,000 c
 def results(report: Report) -> dict[str, Any]:
     result = said_once(report.result, stand_alone=True)
     words: Any = environment(report.course.folder).get_template("feedback.txt").module
-    data: dict[str, Any] = {} if result.errors else {"score": float(number(result.score))}
+    data: dict[str, Any] = {} if result.errors or result.held else {"score": float(number(result.score))}
     hidden = any(test.visibility != "visible" for test in result.tests)
     data |= {
         "execution_time": round(sum(test.cpu or 0 for test in result.tests), 3),

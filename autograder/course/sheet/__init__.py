@@ -1,0 +1,1 @@
+"""The marks sheets: a view of the store's marks that staff edit in a spreadsheet."""

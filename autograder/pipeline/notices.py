@@ -1,0 +1,49 @@
+"""What staff are told about the class as a whole."""
+
+from collections.abc import Iterator
+
+from ..course.gradebook import Gradebook
+from ..formats.text import count
+from ..submission.identify import UNIDENTIFIED
+from ..submission.match import listing
+from .subject import Run, Subject
+
+
+def notices_of(run: Run, subjects: list[Subject], book: Gradebook) -> Iterator[str]:
+    if unknown := [person.id for person in run.people.values() if not person.listed]:
+        yield f"Not on the roster: {listing(unknown)}."
+    for subject in subjects:
+        if subject.name in book.columns:
+            yield from _about(subject, book)
+    sources = run.published.store.fact("sources of 0.1.0", dict[str, list[str]], {})
+    for name, column in book.columns.items():
+        if lacking := sum(summary.lacks_files for summary in column):
+            where = listing(sources[name]) if sources.get(name) else "its source"
+            yield f"{name}: the files of {count(lacking, 'submission')} were not kept. To regrade, give {where} again."
+    if others := sorted(book.columns.keys() - {subject.name for subject in subjects}):
+        yield f"The gradebook has {listing(others)} as last graded."
+    if unused := sorted(run.course.settings.assignments.keys() - {*run.identifier.folders, *book.columns}):
+        yield f"course.yaml has settings for {listing(unused)}, but there is no such assignment."
+
+
+def _about(subject: Subject, book: Gradebook) -> Iterator[str]:
+    name, policy, people = subject.name, subject.policy, subject.run.people.values()
+    column = [summary for summary in subject.summaries.values() if not summary.missing]
+    yield from subject.sheets.notices if subject.sheets else ()
+    present = {summary.student for summary in column}
+    absent = [line for line in book.lines if line.student not in present and UNIDENTIFIED not in line.results]
+    if absent:
+        yield f"No submission for {name}: {listing([line.student for line in absent])}."
+    if found := [f"{line.student} ({listing(line.strays)})" for line in absent if line.strays]:
+        yield f"Files that fit no assignment, from students with no {name}: {', '.join(found)}."
+    if stale := sum(summary.basis != subject.basis and not summary.lacks_files for summary in column):
+        yield f"{name} has changed since {count(stale, 'other student')} had it graded. Run again without --only."
+    if policy.penalty_per_day and (untimed := sum(not summary.timed for summary in column)):
+        yield (
+            f"{name}: no time is known for {count(untimed, 'submission')}, so there is no late penalty for those."
+            " Times can be typed in the marks sheet."
+        )
+    if policy.extensions:
+        known = {alias.casefold() for person in people for alias in person.aliases}
+        if strangers := [student for student in policy.extensions if student.casefold() not in known]:
+            yield f"{name}: course.yaml has extensions that match no student: {listing(strangers)}."

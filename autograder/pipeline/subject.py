@@ -1,0 +1,120 @@
+"""An assignment in a run, with what is the same for all its students."""
+
+from collections import Counter
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import NamedTuple
+
+from ..assignment.assignment import Assignment, load
+from ..assignment.host import bundled
+from ..course.adjustments import Timing
+from ..course.marks import Mark, Marks, settle, standing
+from ..course.published import Published
+from ..course.roster import Person
+from ..course.settings import Course, Policy
+from ..course.sheet.sheets import Sheets
+from ..errors import GraderError, UsageError
+from ..formats.files import digest
+from ..grading.digests import digest_path, grader_digest, scoring_digest
+from ..grading.grader import Grader
+from ..submission.identify import Identifier
+from ..submission.work import Work, counting
+
+
+class Run(NamedTuple):
+    """What one `class` works with."""
+
+    course: Course
+    seed: int
+    people: dict[str, Person]
+    identifier: Identifier
+    grader: Grader
+    published: Published
+    marks: Path  # the folder of the sheets
+
+
+class Facts(NamedTuple):
+    """What the course knows of one student's submission, besides its files."""
+
+    person: Person
+    versions: list[Work]
+    main: Work | None  # the one that counts
+    history: list[Mark]
+    marks: Marks
+    timing: Timing
+    zero: bool  # whether it is missing, and the course gives that a zero
+    tested: str  # a digest of all that its tests' result depends on
+    stamp: str  # and one of all that its reports do
+
+    @property
+    def is_marked(self) -> bool:
+        return any(cell.kind in ("points", "adjustment") for cell in standing(self.history))
+
+
+class Subject:
+    """Making one reads its sheets into the store."""
+
+    def __init__(self, run: Run, name: str) -> None:
+        self.run, self.name, self.store = run, name, run.published.store
+        self.policy, self.error = run.course.policy(name), ""
+        self.assignment: Assignment | None = None  # None where there is none to grade by
+        self.sheets: Sheets | None = None
+        self.summaries = {summary.student: summary for summary in self.store.summaries(name)}
+        self.days_used = Counter[str]()
+        people = list(run.people.values())
+        _refuse_shared_extensions(name, self.policy, people)
+        scoring = ""
+        try:
+            if folder := run.identifier.folders.get(name):
+                assignment = load(folder, run.seed)
+                scoring = scoring_digest(assignment, run.grader.runner.digests(assignment))
+                self.assignment = assignment
+        except GraderError as error:
+            self.error = str(error)
+        if self.assignment:
+            self.sheets = Sheets(run.marks, self.assignment, self.policy, people)
+            seen = {student: summary.work for student, summary in self.summaries.items()}
+            self.sheets.take(self.store, seen, run.identifier.folders)
+        templates = [folder for folder in (run.course.folder / "templates", bundled("templates")) if folder.is_dir()]
+        self.rules = digest([repr(self.policy), *sorted(run.course.released(name))])
+        self.basis = digest([grader_digest(), *map(digest_path, templates), self.rules, scoring])
+        self._tests = digest([scoring, self.error, run.grader.runner.cache.token(), repr(run.identifier.wanted)])
+
+    def count_late_days(self) -> None:
+        """Call it once the assignments that are due earlier have been graded."""
+        order = self.run.course.by_due_date()
+        if self.run.course.settings.free_late_days and self.name in order:
+            for earlier in order[: order.index(self.name)]:
+                self.days_used.update({one.student: one.days_late for one in self.store.summaries(earlier)})
+
+    def facts(self, person: Person, may_be_missing: bool) -> Facts:
+        versions = self.store.work(self.name, person.id)
+        main = counting(versions)
+        history = self.sheets.history.get(person.id, []) if self.sheets else []
+        marks = settle(history, self.assignment) if self.assignment else Marks()
+        ids = list(person.aliases)
+        for partner in main.partners if main else ():
+            ids += self.run.people[partner].aliases if partner in self.run.people else [partner]
+        free = max(0, self.run.course.settings.free_late_days - self.days_used[person.id])
+        timing = Timing.of(ids, main, self.policy, marks, free)
+        zero = not main and may_be_missing and self.policy.zero_if_missing and person.listed
+        zero = zero and self.policy.overdue(ids, datetime.now(timezone.utc), free)
+        tested = digest([self._tests, repr(versions)])[:32]
+        known = (person.id, person.name, person.listed, history[-1:], timing, zero)
+        stamp = digest([tested, self.basis, repr(known)])[:32]
+        return Facts(person, versions, main, history, marks, timing, zero, tested, stamp)
+
+
+def _refuse_shared_extensions(name: str, policy: Policy, people: list[Person]) -> None:
+    """An extension under a name that two students have would go to both."""
+    loose = policy.extensions.keys() - {person.id for person in people}
+    owners: dict[str, list[str]] = {student.casefold(): [] for student in loose}
+    for person in people:
+        for alias in owners.keys() & {alias.casefold() for alias in person.aliases}:
+            owners[alias].append(person.id)
+    for student in sorted(loose):
+        if len(ids := owners[student.casefold()]) > 1:
+            raise UsageError(
+                f"course.yaml: the extension for '{student}' in {name} could be for {' or '.join(ids)}."
+                " Give one of those ids."
+            )

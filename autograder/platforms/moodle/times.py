@@ -1,0 +1,54 @@
+"""When Moodle's work came in and was due. Its download does not say, but its grading worksheet does."""
+
+import re
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from ...course.roster import Person, Roster
+from ...formats.sheets import Sheet
+from ...formats.times import read_time
+from ...submission.work import Work
+from .worksheet import BLANK, as_worksheet, participant
+
+_EXTENSION = re.compile(r"Extension granted until: (.*?\d:\d\d(?: ?[AP]M)?)")
+
+
+class Times:
+    def __init__(self, sheets: list[Sheet], roster: Roster) -> None:
+        self.rows: dict[Person, dict[str, tuple[str, str]]] = {}  # when submitted and due, by participant id
+        for sheet in sheets:
+            worksheet = as_worksheet(sheet)
+            for line, cells in sheet.rows if worksheet else ():
+                if worksheet and (person := roster.rows.get((sheet.path, line))):
+                    submitted, due = ("" if at is None else cells[at] for at in (worksheet.submitted, worksheet.due))
+                    extension = _EXTENSION.search(" ".join(cells[: worksheet.grade]))
+                    self.rows.setdefault(person, {})[participant(cells[0])] = (
+                        submitted,
+                        extension[1] if extension else due,
+                    )
+
+    def timed(self, work: Work, person: Person, alone: bool) -> Work:
+        """An old worksheet takes no time back. A group's rows are known only where there is one assignment `alone`."""
+        rows = self.rows.get(person, {})
+        number = work.sender[1]
+        if number not in rows and work.partners and alone and len(rows) == 1:
+            (number,) = rows
+        if work.sender[0] != "moodle" or number not in rows:
+            return work
+        partners = (
+            [row for one, theirs in self.rows.items() if one.id in work.partners for row in theirs.values()]
+            if work.partners and alone
+            else []
+        )
+        try:
+            submitted = _latest([rows[number][0]], work.submitted)
+            due = _latest([row[1] for row in (rows[number], *partners)], work.due)
+        except ValueError as error:
+            return replace(work, doubt=f"In Moodle's worksheet, {str(error).partition('. Write')[0]}.")
+        return replace(work, submitted=submitted, due=due, doubt="")
+
+
+def _latest(cells: list[str], known: datetime | None) -> datetime | None:
+    times = [read_time(cell) for cell in cells if cell not in BLANK]
+    return max(filter(None, [*times, known]), key=lambda time: time.replace(tzinfo=None), default=None)
