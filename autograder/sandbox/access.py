@@ -10,6 +10,7 @@ from .runtime import Runtime
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _SYSTEM = (
     *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/local/lib"),
+    *("/usr/libexec", "/usr/include", "/usr/local/include"),  # for a suite that runs `make`
     *("/usr/share/zoneinfo", "/usr/share/fonts", "/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types"),
     *("/dev/urandom", "/dev/random", "/dev/zero", "/proc/cpuinfo", "/sys/devices/system/cpu"),
 )
@@ -46,8 +47,9 @@ def grants(runtime: Runtime, secrets: Iterable[str], home: str) -> list[tuple[st
     """The Landlock rules. Installed packages, this one too, and the secrets are cut out of what holds them."""
     roots = {*_SYSTEM, *_interpreter()}
     sites = [site for root in roots for site in glob.glob(f"{glob.escape(root)}/python*/*-packages")]
-    closed = {os.path.realpath(path) for path in (*sites, *secrets, _PACKAGE)}
     opened = {os.path.realpath(path) for path in (*roots, *runtime.readable)}
+    closed = set(map(os.path.realpath, sites)) - opened
+    closed |= {os.path.realpath(path) for path in (*secrets, _PACKAGE)}
     readable = [(path, "read") for root in opened for path in _without(root, closed)]
     listable = [(path, "list") for path in {os.path.dirname(os.__file__), *runtime.listable}]
     return [*readable, *listable, (home, "write"), (os.devnull, "write")]

@@ -14,7 +14,7 @@ from .limits import Limits
 from .process import Starter, Stopped
 from .runtime import Runtime
 
-_MOST_SERVERS = 4
+_MOST_SERVERS = 5
 
 
 class Wall:
@@ -47,6 +47,9 @@ class Wall:
             from .forked import ForkingServer
 
             server = ForkingServer(runtime, self.secrets)
+            while server.scratch.owner in self._users():  # a suite's process and a student's run at the same time
+                server.close()
+                server = ForkingServer(runtime, self.secrets)
             if deeds := self._breaches(server):
                 server.close()
                 raise WallError(f"a test could {deeds[0]}")
@@ -55,6 +58,9 @@ class Wall:
                 f"Student code cannot be confined here: {error}. For code that you trust, use --unconfined."
             ) from None
         return server
+
+    def _users(self) -> set[int]:
+        return {server.scratch.owner for server in self._servers.values() if server.scratch.owner}
 
     def _breaches(self, server: Starter) -> list[str]:
         process = server.start(Limits(memory=1 << 16), None)

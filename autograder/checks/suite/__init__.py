@@ -1,8 +1,10 @@
-"""pytest and unittest suites, run on the judge's side against stand-ins for the student's modules.
+"""pytest and unittest suites. pytest runs confined, against stand-ins for the student's modules or else beside them.
 
-    check, runner, parts   in the worker, which owns the student's process and passes messages on
-    session and the rest   in a process of its own for each run of pytest
-    remote/                on both sides of the wall; `remote/student_side` on the student's alone
+    check, runner, processes, messages, parts, review   in the worker, which passes messages on and believes none
+    boot, session, recorder, subtests, decorators       wherever pytest runs
+    together, canary                                    in the student's process, for `same_process`
+    apart and the rest                                  in the suite's own process
+    remote/                                             in both the suite's process and the student's
 
 Whatever ends a test abruptly, on either side, ends both processes. A new pair then takes the tests that are left.
 """

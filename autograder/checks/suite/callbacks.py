@@ -22,6 +22,7 @@ _ATTRIBUTE = (
     " Put the class in a module under `provided:`."
 )
 _RECORDS = (types.SimpleNamespace, argparse.Namespace, datetime.date, numbers.Number)
+_WITHHELD = ("method_calls", "set_authorizer", "enable_load_extension", "load_extension", "setconfig")
 _LABELS = ("__name__", "__qualname__", "__module__", "__doc__")
 
 
@@ -60,10 +61,10 @@ def _attribute(target: Any, name: str, note: Callable[[str], None]) -> object:
 
 
 def _belongs_to_framework(target: object, name: str) -> bool:
-    """`skipTest`, `configure_mock` and their like."""
+    """`skipTest`, `configure_mock` and their like, and what would lift the guard on a database connection."""
     kinds = (*type(target).__mro__, *(target.__mro__ if isinstance(target, type) else ()))
     theirs = (kind for kind in kinds if kind is type or kind.__module__.partition(".")[0] in ("unittest", "_pytest"))
-    return name == "method_calls" or any(name in vars(kind) for kind in theirs)
+    return name in _WITHHELD or any(name in vars(kind) for kind in theirs)
 
 
 def _is_field(target: Any, name: str) -> bool:

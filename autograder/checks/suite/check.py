@@ -1,8 +1,10 @@
 """`pytest`: a pytest or unittest suite, as it stands. Each of its tests is a result of its own."""
 
 import builtins
+import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
 from random import Random
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,7 +14,7 @@ from msgspec import Meta
 from ...formats.files import Files, digest_files
 from ...formats.typed_yaml import FileName
 from ...languages.student import Student
-from ..base import Check
+from ..base import Check, Remark
 from ..context import Context
 from ..verdict import Observation, Part
 
@@ -31,7 +33,8 @@ class Suite(Check, kw_only=True):
     imports_ahead = False  # a test may patch something before it imports
 
     path: FileName
-    needs: Annotated[list[FileName], Meta(description="Its helpers and data, for a handout to include")] = []
+    needs: Annotated[list[FileName], Meta(description="Its helpers and data, for a handout or `same_process`")] = []
+    same_process: Annotated[bool, Meta(description="Run it beside the student's code, which can see it")] = False
 
     def prepare(self, context: Context) -> None:
         _drawn(context)
@@ -41,22 +44,44 @@ class Suite(Check, kw_only=True):
         yield digest_files(context.files.around(self.path)[0])
 
     def run(self, student: Student, context: Context) -> Any:
-        from .protocol import THREADS
         from .runner import SuiteRunner
 
         around, suite = context.files.around(self.path)
         plan = _plan(student, context, suite)
-        runner = SuiteRunner(student, plan, context.files.provided | _without_own(around, plan))
+        if self.same_process:
+            plan = plan._replace(canary=f"test_{plan.seed % 16**6:06x}.py")
+            files = _without_own(self._named(around, suite), plan)
+        else:
+            files = context.files.provided | _without_own(around, plan)
+        runner = SuiteRunner(student, plan, files)
         runner.run()
-        if student.code.files != context.files.reference | context.files.provided:  # `check` warns of it, once
-            for ran in runner.results.values():
-                ran.notes = [note for note in ran.notes if note != THREADS]
         return msgspec.to_builtins([runner.cases, runner.results, runner.uncollected])
+
+    def _named(self, around: Files, suite: str) -> Files:
+        """The suite and its `needs`. Anything else in the folder may be another test's secret."""
+        needs = (posixpath.normpath(name) for name in self.needs)
+        if (written := posixpath.normpath(self.path)) != suite:  # it lies outside the assignment's folder
+            needs = (posixpath.relpath(name, posixpath.dirname(written)) for name in self.needs)
+        tops = {suite, *needs}
+        return {name: data for name, data in around.items() if tops & {name, *map(str, PurePosixPath(name).parents)}}
 
     def judge(self, seen: Observation, reference: Any, context: Context) -> list[Part]:
         from .parts import parts
 
         return parts(self.path, seen, reference)
+
+    def review(self, reference: Observation, context: Context) -> Iterable[Remark]:
+        from . import review
+        from .results import Run
+
+        run: Run = msgspec.convert(reference.value or [[], {}, {}], Run)
+        if not self.same_process:
+            return [*review.apart(run), *review.scores(run)]
+        around, suite = context.files.around(self.path)
+        folders = PurePosixPath(suite).parents
+        left_out = around.keys() - self._named(around, suite).keys()
+        beside = sorted(name for name in left_out if PurePosixPath(name).parent in folders)
+        return [*review.together(run, beside), *review.scores(run)]
 
 
 def _drawn(context: Context) -> tuple[int, set[str]]:
@@ -85,15 +110,14 @@ def _plan(student: Student, context: Context, suite: str) -> "Plan":
     provided = {name.removesuffix(".py").replace("/", ".") for name in context.files.provided if name.endswith(".py")}
     seed, defined = _drawn(context)
     return Plan(
-        root="",
         suite=suite,
         own=sorted(own),
         files=list(student.code.files),
+        work=[name for name in student.code.files if name in context.files.reference],
         defined=defined,
         provided=sorted({name.removesuffix(".__init__") for name in provided} - own),
         packages=student.code.packages,
-        limits=student.limits,
+        room=student.limits.disk << 20,
         seed=seed,
         visibility=context.visibility,
-        wanted=None,
     )

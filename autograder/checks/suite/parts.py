@@ -8,10 +8,10 @@ import msgspec
 
 from ...errors import GraderError
 from ...formats.text import number
-from ..verdict import Observation, Outcome, Part, Rank, Verdict, Visibility
-from .protocol import COMPARED, THREADS, Case, Ran, problem_for
-
-Run = tuple[list[Case], dict[str, Ran], dict[str, Ran]]
+from ..verdict import Observation, Outcome, Part, Rank, Verdict, clamp
+from .messages import Case
+from .protocol import COMPARED, THREADS
+from .results import Ran, Run, discerning, problem_for
 
 _AGREEABLE = (
     "It passed by the student's own `==`, which found every {} equal to every other. The reference's tells them apart."
@@ -39,7 +39,7 @@ def parts(suite: str, seen: Observation, reference: Any) -> list[Part]:
     for case, name in zip(cases, _names(cases), strict=True):
         ran = results.get(keys[case.name] if by_name else case.key) or problem_for(case.key, problems)
         weight = Fraction(case.weight or 0) if weighted else Fraction(not case.board)
-        verdict = _verdict(case, ran, weight, seen.value is reference)
+        verdict = _verdict(case, ran, theirs[case.key], weight, seen.value is reference)
         if verdict.outcome == "passed":
             verdict.flags += [_AGREEABLE.format(kind) for kind in sorted(doubted & ran.equality.keys())]
         if case.visibility != "visible" and "[" in case.name:
@@ -51,17 +51,12 @@ def parts(suite: str, seen: Observation, reference: Any) -> list[Part]:
                 weight=weight,
                 points=weight if weighted else None,
                 number=case.number,
-                visibility=cast(Visibility, case.visibility),
+                visibility=case.visibility,
                 output="" if case.excuse else ran.output,
                 cpu=ran.cpu,
             )
         )
     return made
-
-
-def discerning(results: dict[str, Ran]) -> set[str]:
-    """The classes whose `==` told two of their objects apart."""
-    return {kind for ran in results.values() for kind, apart in ran.equality.items() if apart}
 
 
 def _names(cases: list[Case]) -> list[str]:
@@ -82,7 +77,7 @@ def _public_name(case: Case) -> str:
     return f"{function} (case {place})"
 
 
-def _verdict(case: Case, ran: Ran, weight: Fraction, of_reference: bool) -> Verdict:
+def _verdict(case: Case, ran: Ran, theirs: Ran, weight: Fraction, of_reference: bool) -> Verdict:
     if ran.outcome in ("skipped", ""):
         return Verdict("wrong", "This test was skipped with your code, though not with the reference solution.")
     verdict = Verdict(
@@ -91,18 +86,17 @@ def _verdict(case: Case, ran: Ran, weight: Fraction, of_reference: bool) -> Verd
     if ran.outcome == "wrong":
         verdict.wrong = {0: ran.detail}
     if ran.score is not None and weight:
-        verdict.credit = Fraction(ran.score) / weight
+        verdict.credit = clamp(Fraction(ran.score) / weight)
         if ran.outcome == "passed" and verdict.credit < 1:
-            verdict.outcome = "wrong"
-            verdict.message = f"Partly right: {number(Fraction(ran.score))} of {number(weight)}."
+            if theirs.score is None or Fraction(ran.score) < Fraction(theirs.score):  # full credit may be out of reach
+                verdict.outcome = "wrong"
+            verdict.message = f"Partly right: {number(verdict.credit * weight)} of {number(weight)}."
     if case.board and ran.rank is not None:
         verdict.ranks = [Rank(case.board[0], ran.rank, "asc" if case.board[1] == "asc" else "desc")]
     if case.excuse and verdict.outcome != "passed" and not ran.unusable and not of_reference:
         verdict.message, verdict.given, verdict.detail = case.excuse, "", ""
     if verdict.outcome != "passed" and not of_reference:  # it might have passed under plain pytest
-        verdict.flags = [note for note in ran.notes if note != COMPARED]
+        verdict.flags = [note for note in ran.notes if note not in (COMPARED, THREADS)]
     elif verdict.outcome != "passed":
         verdict.detail = "\n".join(filter(None, [verdict.detail, *(f"Note: {note}" for note in ran.notes)]))
-    elif THREADS in ran.notes:
-        verdict.flags = [THREADS]
     return verdict

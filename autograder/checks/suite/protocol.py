@@ -1,105 +1,87 @@
-"""What the worker and its pytest process tell each other. Both are ours, so pickle serves."""
+"""What pytest's process is told, and its end of the conversation with the worker. `messages` has the other end."""
 
+import json
 import os
-import pickle
 import threading
-from typing import IO, Any, NamedTuple, NoReturn
+from os import _exit, getpid
+from typing import NamedTuple, NoReturn
 
-from msgspec import Struct
+from ...sandbox.inside.channel import Channel
+from .remote.side import PASS_ON
 
-from ...sandbox.limits import Limits
+ORDER = ("visible", "after_due_date", "after_published", "hidden")
 
+ATTACHED = "The student's SQL attached a database file, which a connection that the test passed may not do."
+AUTOGRAD = "Gradients do not flow through the student's code, since a tensor crosses by value."
+CHATTY = "There are over 20,000 calls between the test and the student's code, and each costs time."
 COMPARED = (
     "The student's object was compared with a plain value. Its own `==` and `<` are never asked about one:"
     " it has to convert to that value's type."
 )
-PROCESS = "A process that the test starts cannot reach the student's code."
+KEPT = "The student's code wrote {}, which is also a file of the suite's. The test saw the suite's."
+PRIVATE = "The student's code named {}, a file of the suite's that it was not given, so the test could not open it."
+PROCESS = "A fork of the suite cannot reach the student's code, and only `subprocess` and `os.system` can start it."
 THREADS = "Calls from the test's threads reach the student's code one at a time, so this test cannot see a race."
+
+_encode = json.JSONEncoder(ensure_ascii=False).encode  # a test may patch the module
 
 
 class Plan(NamedTuple):
-    """One run of pytest."""
+    """One run of pytest, in plain values."""
 
-    root: str  # a copy of the assignment's folder
     suite: str
-    own: list[str]  # the top-level modules that get stand-ins
-    files: list[str]  # the submission's
+    own: list[str]  # the student's top-level modules
+    files: list[str]  # those in the student's folder
+    work: list[str]  # those of them that the reference has too
     defined: set[str]  # the built-in names that the reference defines too
-    provided: list[str]
+    provided: list[str]  # modules
     packages: tuple[str, ...]
-    limits: Limits
+    room: int  # bytes of files that the student may add
     seed: int
     visibility: str  # of a test that does not say
-    wanted: set[str] | None  # the keys of the tests to run; None for those of the most visible kind
-
-
-class Case(Struct, array_like=True):
-    """A test as it was collected."""
-
-    key: str  # its function and its place among that one's parameters, which no value of the student's can change
-    name: str
-    visibility: str
-    title: str = ""
-    weight: str | None = None
-    number: str = ""
-    board: tuple[str, str] | None = None  # a leaderboard's column and order
-    excuse: str = ""  # shown in place of the failure's details
-
-
-class Ran(Struct, array_like=True):
-    """What came of a test."""
-
-    outcome: str
-    message: str = ""  # safe to show where inputs are held out
-    detail: str = ""
-    given: str = ""
-    output: str = ""
-    cpu: float = 0.0
-    score: str | None = None
-    rank: float | str | None = None
-    notes: list[str] = []
-    unusable: str = ""  # as in a Failure
-    equality: dict[str, bool] = {}  # for each class whose own `==` was used, whether that has told two objects apart
-
-
-def problem_for(key: str, problems: dict[str, Ran]) -> Ran:
-    """Why a test did not run."""
-    places = sorted((where for where in problems if key.startswith(where.removesuffix("."))), key=len)
-    unknown = Ran("wrong", "This test did not run with your code, though it does with the reference solution.")
-    return problems[places[-1]] if places else unknown
+    wanted: set[str] | None = None  # the keys of the tests to run; None for those of the most visible kind
+    canary: str = ""  # a file whose tests have to fail
 
 
 class Link:
-    def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
-        self.incoming, self.outgoing, self._lock = incoming, outgoing, threading.RLock()
-        self.owner, self.asking = os.getpid(), False
+    """It uses nothing that a test might patch or watch, as the channel's own methods do."""
+
+    def __init__(self, channel: Channel) -> None:
+        self._incoming = os.fdopen(channel.incoming, "rb", closefd=False)
+        self._outgoing = os.fdopen(channel.outgoing, "wb", closefd=False)
+        self._lock, self._owner = threading.RLock(), getpid()
 
     def send(self, *message: object) -> None:
+        if getpid() != self._owner:  # a fork that has run on into pytest
+            _exit(0)
         with self._lock:
-            self.outgoing.write(_dumps(message))
-            self.outgoing.flush()
+            self._write(_encode(message).encode(errors="replace"))
 
-    def receive(self) -> Any:
-        return _load(self.incoming)
+    def note(self, limit: str) -> None:
+        """Say that this test met something that does not cross the wall."""
+        if getpid() == self._owner:
+            self.send("note", limit[:500])
 
-    def ask(self, *message: object) -> Any:
-        if os.getpid() != self.owner:
+    def ask(self, data: bytes) -> bytes:
+        """One turn with the student's process."""
+        if getpid() != self._owner:
             raise RuntimeError(PROCESS)
         with self._lock:
             try:
-                self.asking = True
-                self.send(*message)
-                return self.receive()[0]
-            except BaseException:  # the worker is gone, or the test's own alarm has rung
-                os._exit(1)
-            finally:
-                self.asking = False
+                self._write(PASS_ON + data)
+                size = int.from_bytes(self._incoming.read(4), "big")
+                if size:
+                    return self._incoming.read(size)[1:]
+            except BaseException:  # the test's own alarm has rung
+                _exit(1)
+            _exit(1)
 
     def end(self, *message: object) -> NoReturn:
         try:
             self.send(*message)
         finally:
-            os._exit(0)
+            _exit(0)
 
-
-_dumps, _load = pickle.dumps, pickle.load  # a test may patch the module
+    def _write(self, data: bytes) -> None:
+        self._outgoing.write(len(data).to_bytes(4, "big") + data)
+        self._outgoing.flush()

@@ -1,5 +1,6 @@
 """The suite's end of the conversation: what it will believe of the student's objects."""
 
+import builtins
 import linecache
 import logging
 import numbers
@@ -13,11 +14,14 @@ import warnings
 from collections.abc import Iterable
 from typing import Any, NoReturn, cast
 
-from . import callbacks
+from ...sandbox.inside.child import home
+from ...values.text import cut, text_of
+from . import audit, callbacks, programs
 from .files import SuiteFolder
 from .protocol import COMPARED, Link, Plan
-from .remote import handles
+from .remote import handles, whole
 from .remote.codec import IMMUTABLE, SCALARS, is_plain_type, primitive
+from .remote.folder import Content
 from .remote.handles import COMPARISONS, PROTOCOL, is_handle
 from .remote.side import Side
 from .surroundings import Surroundings
@@ -33,25 +37,24 @@ class SuiteSide(Side):
     folder: SuiteFolder
 
     def __init__(self, plan: Plan, link: Link) -> None:
-        super().__init__(1, plan.packages, plan.provided, SuiteFolder(plan.root, plan.limits.disk << 20))
-        self.link, self.own = link, plan.own
+        super().__init__(1, plan.packages, plan.provided, SuiteFolder(home, plan, link.note))
+        self.link, self.own, self.note = link, plan.own, link.note
         self.common -= set(plan.own)
         self.copied = {*_COPIED, *plan.packages} - set(plan.own)
-        self.surroundings = Surroundings(self, self.note)
+        self.surroundings = Surroundings(self, plan.seed, self.note)
         self.granted: set[int] = set()  # the numbers of what the test passed, and the student may call back
         self.accounts: dict[int, object] = {}  # by id(): where the student's code raised each exception
         self.equality: dict[str, bool] = {}  # as in a Ran, for the running test
         self._discerning: set[str] = set()
+        audit.install(self.folder)
+        programs.install()
 
-    def note(self, limit: str) -> None:
-        """Say that this test met something that does not cross the wall."""
-        self.link.send("note", limit)
-
-    def exchange(self, text: str) -> Any:
-        return self.link.ask("student", text)
+    def exchange(self, data: bytes) -> bytes:
+        return self.link.ask(data)
 
     def give_up(self, error: BaseException, sending: bool) -> NoReturn:
-        self.link.end("unsendable" if sending else "unreadable", f"{type(error).__name__}: {error}")
+        reason = cut(f"{type(error).__name__}: {text_of(error, str)}", 2000)
+        self.link.end("end", "unsendable" if sending else "unreadable", reason)
 
     def raised(self, error: BaseException, account: object) -> BaseException:
         if self.numbers.get(id(error), 0) % 2 == 0:
@@ -62,16 +65,20 @@ class SuiteSide(Side):
         """pickle would import a class's module."""
         return name if name in sys.modules or name.partition(".")[0] in self.own else "submission"
 
-    def gather(self) -> None:
-        self.effects += self.folder.outgoing()
+    def gather(self) -> Iterable[tuple[str, Content]]:
+        self.effects += self.folder.moves()
         self.effects += self.surroundings.changes()
+        if sys.argv is not self.surroundings.argv:
+            self.folder.name([sys.argv])
+        return self.folder.outgoing()
+
+    def accept(self, name: str, content: Content) -> None:
+        self.folder.accept(name, content)
 
     def affect(self, effect: str, *details: Any) -> None:
         match effect, details:
             case "print", (1 | 2 as stream, bytes(data)):
                 (sys.stdout if stream == 1 else sys.stderr).write(data.decode(errors="replace"))
-            case "file", (str(name), bytes() | bool() as content):
-                self.folder.accept(name, content)
             case "warn", (type() as kind, str(text)) if issubclass(kind, Warning):
                 warnings.warn(kind(text), stacklevel=1)
             case "log", (str(name), int(level), str(text)):
@@ -106,8 +113,17 @@ class SuiteSide(Side):
         return super().encode(value)
 
     def decode_all(self, nodes: list[Any]) -> list[Any]:
-        self.folder.hear(nodes)
-        return super().decode_all(nodes)
+        values = super().decode_all(nodes)
+        self.folder.private.hear(values)
+        return values
+
+    def build(self, tag: str, fields: list[Any]) -> Any:
+        if tag == "path":
+            self.folder.private.hear([f"{fields[0]}/"])
+        value = super().build(tag, fields)
+        if tag == "whole" and whole.is_tensor(value) and value.requires_grad:
+            self.surroundings.got_tracked = True
+        return value
 
     def find(self, number: int) -> Any:
         found = super().find(number)
@@ -123,7 +139,14 @@ class SuiteSide(Side):
         number = self.numbers.get(id(target)) or self.described.get(id(target))
         if number not in self.granted:
             raise TypeError("this cannot be done to an object that the tests passed")
-        return callbacks.perform(action, arguments, self.note)
+        self.surroundings.serving += 1
+        try:
+            result = callbacks.perform(action, arguments, self.note)
+        finally:
+            self.surroundings.serving -= 1
+        if type(result) is str and (target is builtins.input or _reads_stdin(target)):
+            self.folder.name([result.strip()])  # what the test has typed
+        return result
 
     def special(self, owner: object, name: str, target: Any, arguments: Any, options: dict[str, object]) -> Any:
         if threading.current_thread() is not threading.main_thread():
@@ -145,7 +168,7 @@ class SuiteSide(Side):
 
     def _compared(self, target: object) -> None:
         """An `==` that says yes to all of its class passes `Vec(1) + Vec(2) == Vec(3)` with no sum worked out."""
-        name = type(target).__name__
+        name = type(target).__name__[:200]
         verdict = name in self._discerning or self.ask("tells apart", target)
         if verdict is True:
             self._discerning.add(name)
@@ -194,6 +217,10 @@ class SuiteSide(Side):
         if "__classcell__" in namespace:
             namespace["__classcell__"].cell_contents = made
         return made
+
+
+def _reads_stdin(target: object) -> bool:
+    return isinstance(target, types.BuiltinMethodType) and target.__self__ is sys.stdin
 
 
 def _measures(caller: types.FrameType) -> bool:

@@ -9,23 +9,26 @@ import types
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from .protocol import PROCESS, THREADS
+from .protocol import ATTACHED, AUTOGRAD, THREADS
 from .remote.handles import is_handle
 from .remote.side import Side
 
-_DOCTEST = "doctest would run the student's docstrings on the judge's side. Use an `example` test."
+_DOCTEST = "doctest would run the student's docstrings in the suite's process. Use an `example` test or `same_process`."
 # Given a handle, these run in the student's process. Some would otherwise read or evaluate what the student chose.
 _FORWARDED = {
     "dataclasses": ("fields", "asdict", "astuple", "replace"),
-    "inspect": ("getsource", "getsourcelines", "findsource", "get_annotations", "isabstract"),
+    "inspect": ("getsource", "getsourcelines", "findsource", "get_annotations"),
     "typing": ("get_type_hints",),
 }
 _ABSENT = object()
 
 
 class Surroundings:
-    def __init__(self, side: Side, note: Callable[[str], None]) -> None:
-        self.side, self.note = side, note
+    def __init__(self, side: Side, seed: int, note: Callable[[str], None]) -> None:
+        self.side, self.seed, self.note = side, seed, note
+        self.argv = sys.argv
+        self.got_tracked = False  # whether the student has given a tensor that requires a gradient
+        self.serving = 0  # callbacks under way
         self._originals: dict[tuple[Any, str], object] = {}
         self._sent: dict[tuple[Any, str], object] = {}
         self._environment = self._current = dict(os.environ)
@@ -70,12 +73,14 @@ class Surroundings:
         """What to do to each of these modules once it is imported."""
         return {
             **dict.fromkeys(_FORWARDED, self._forward),
-            **dict.fromkeys(("random", "numpy.random"), lambda module: self._repeat(module, "seed")),
+            "random": lambda module: self._repeat(module, "seed"),
+            "numpy.random": lambda module: self._seed(module, "seed"),
+            "torch": self._follow_torch,
             "sys": lambda module: self._repeat(module, "setrecursionlimit"),
             "unittest.mock": self._follow_mock,
             "_pytest.monkeypatch": self._follow_monkeypatch,
             "doctest": self._refuse_doctest,
-            "subprocess": lambda module: _before(module.Popen, "__init__", lambda *_, **__: self.note(PROCESS)),
+            "sqlite3": self._guard_sqlite,
         }
 
     def _forward(self, module: Any) -> None:
@@ -90,6 +95,19 @@ class Surroundings:
 
         for name in _FORWARDED[module.__name__]:
             setattr(module, name, forwarding(name, getattr(module, name)))
+
+    def _seed(self, module: Any, name: str) -> None:
+        getattr(module, name)(self.seed % 2**32)
+        self._repeat(module, name)
+
+    def _follow_torch(self, module: Any) -> None:
+        def differentiating(*_: object, **__: object) -> None:
+            if self.got_tracked:
+                self.note(AUTOGRAD)
+
+        self._seed(module, "manual_seed")
+        _before(module.autograd, "backward", differentiating)
+        _before(module.autograd, "grad", differentiating)
 
     def _repeat(self, module: Any, name: str) -> None:
         """Have each call of this function made in the student's process too."""
@@ -116,6 +134,24 @@ class Surroundings:
     def _patching(self, target: Any, name: str) -> None:
         if type(target) is types.ModuleType or (isinstance(target, type) and not is_handle(target)):
             self.watch(target, name, vars(target).get(name, _ABSENT))
+
+    def _guard_sqlite(self, module: Any) -> None:
+        """SQL can open files, and Python never hears of it."""
+        original = module.connect
+
+        def authorize(action: int, file: str | None, *_: object) -> Any:
+            if action != module.SQLITE_ATTACH or not self.serving or file in ("", ":memory:"):
+                return module.SQLITE_OK
+            self.note(ATTACHED)
+            return module.SQLITE_DENY
+
+        @functools.wraps(original)
+        def connect(*arguments: object, **options: object) -> object:
+            connection = original(*arguments, **options)
+            connection.set_authorizer(authorize)
+            return connection
+
+        module.connect = module.dbapi2.connect = sys.modules["_sqlite3"].connect = connect  # type: ignore[attr-defined]
 
     def _refuse_doctest(self, module: Any) -> None:
         def refuse(*_: object, **__: object) -> None:

@@ -284,6 +284,19 @@ def test_gradescope_decorators(course, entry, score):
     ]
 
 
+def test_partial_credit_that_the_reference_cannot_fill_is_still_a_score(course):
+    tests = """
+        from gradescope_utils.autograder_utils.decorators import partial_credit
+        import unittest, solution
+        class Tests(unittest.TestCase):
+            @partial_credit(10)
+            def test(self, set_score=None): set_score(solution.SCORE)
+    """
+    suite(course, tests, "SCORE = 7.5", entry="")
+    assert [course.grade(f"SCORE = {score}").score for score in (2.1, 7.50, 12)] == [2.1, 7.5, 10]
+    assert "gets only 7.5 of 10" in course.run("check", "sums", "--seeds", 1).stdout
+
+
 def test_the_reference_gives_the_list_of_tests(course):
     tests = """
         import pytest, solution

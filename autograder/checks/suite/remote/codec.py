@@ -15,7 +15,7 @@ from typing import Any
 
 from ....values import table
 from ....values.standard import STANDARD
-from . import containers, handles
+from . import containers, handles, whole
 from .handles import is_handle, loaded
 
 SCALARS = {type(None), bool, int, float, str}
@@ -38,7 +38,7 @@ def name_of(kind: type) -> tuple[str, str]:
 
 def by_value(kind: type) -> bool:
     """Whether the table of value types carries it as it is. A slice may hold handles."""
-    return kind is bytes or (kind is not slice and table.type_of(kind) is not None)
+    return kind is bytes or (kind is not slice and table.type_of(kind) is not None and not whole.is_whole(kind))
 
 
 def is_plain_type(kind: Any) -> bool:
@@ -49,7 +49,7 @@ def is_plain_type(kind: Any) -> bool:
 
 def is_base(kind: type) -> bool:
     """Whether a mirror derives from this class itself, as code that is written in C demands."""
-    return kind in PRIMITIVE or issubclass(kind, BaseException) or name_of(kind) == ("datetime", "tzinfo")
+    return kind in PRIMITIVE or issubclass(kind, BaseException)
 
 
 def primitive(kind: type) -> Any:
@@ -57,7 +57,7 @@ def primitive(kind: type) -> Any:
 
 
 class Codec:
-    """One side's table of what has crossed. The judge's numbers are odd and the student's even."""
+    """One side's table of what has crossed. The suite's numbers are odd and the student's even."""
 
     def __init__(self, first: int, common: Iterable[str], provided: Iterable[str]) -> None:
         self.provided = set(provided)  # the course's modules, of which each side has a copy
@@ -122,9 +122,8 @@ class Codec:
         if containers.is_array(value):
             self.shared.add(number := next(self.counter), value)
             return ["array", number, value]
-        zone = getattr(value, "tzinfo", None) if by_value(kind) else None
-        if zone is not None and type(zone).__module__ not in ("datetime", "zoneinfo"):
-            return ["zoned", ["plain", value.replace(tzinfo=None)], self.encode(zone)]
+        if whole.is_whole(kind) and (data := whole.dumps(value)):
+            return self._encode_whole(value, data)
         if by_value(kind) and not hasattr(value, "mask"):
             return ["plain", value]
         if kind is slice:
@@ -135,6 +134,13 @@ class Codec:
         if kind.__module__.startswith(("pathlib", "_pytest._py.path")) and hasattr(kind, "__fspath__"):
             return ["path", os.fspath(value), kind.__name__.startswith("Pure")]
         return self.encode_object(value)
+
+    def _encode_whole(self, value: object, data: bytes) -> Any:
+        """A tensor stays in step, as an array does. A frame of the suite's does so until the call returns."""
+        number = None
+        if whole.is_tensor(value) or (whole.is_frame(value) and self.parity):
+            self.shared.add(number := next(self.counter), value)
+        return ["whole", number, ["plain", data]]
 
     def encode_object(self, value: Any) -> Any:
         kind = type(value)
@@ -189,7 +195,7 @@ class Codec:
         if type(node) in SCALARS:
             return node
         match node:
-            case ["plain", value]:
+            case ["plain", value] if by_value(type(value)):
                 return value
             case ["array", int(number), value] if containers.is_array(value):
                 self.shared.add(self._theirs(number), value)
@@ -206,8 +212,11 @@ class Codec:
                 return frozenset(fields)
             case "slice", _:
                 return slice(*fields)
-            case "zoned", [moment, zone] if by_value(type(moment)):
-                return moment.replace(tzinfo=zone)
+            case "whole", [number, bytes(data)]:
+                value = whole.loads(data)
+                if number is not None:
+                    self.shared.add(self._theirs(number), value)
+                return value
             case "constant", [position]:
                 return _CONSTANTS[position]
             case "path", [str(text), pure]:

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from itertools import chain, compress, islice
 from typing import Any
 
+from . import whole
+
 KINDS: dict[str, Any] = {
     kind.__name__: kind for kind in (list, dict, set, bytearray, deque, Counter, OrderedDict, defaultdict)
 }
@@ -29,6 +31,8 @@ def contents(container: Any) -> list[Any]:
     base = _base(container)
     if base in (dict, OrderedDict):
         return list(chain.from_iterable(base.items(container)))
+    if base is None and not is_array(container):
+        return [whole.dumps(container)]
     if base in (None, bytearray):
         return [container.tobytes() if base is None else bytes(container)]
     return list(base.__iter__(container))
@@ -36,7 +40,9 @@ def contents(container: Any) -> list[Any]:
 
 def fill(container: Any, items: list[Any]) -> None:
     base = _base(container)
-    if base is None:
+    if base is None and not is_array(container):
+        whole.fill(container, items[0])
+    elif base is None:
         container.flat = sys.modules["numpy"].frombuffer(items[0], container.dtype)
     elif base is bytearray:
         container[:] = b"" + items[0]
@@ -103,6 +109,12 @@ class Shared:
         if missed:
             self.note(number)
         return missed
+
+    def frames(self) -> Iterator[int]:
+        """Forget those that take too long to look at with every message."""
+        for number in [number for number in self._others if whole.is_frame(self.containers[number])]:
+            self.forget(number)
+            yield number
 
     def unused(self) -> Iterator[int]:
         """Forget those that only this table still holds."""

@@ -34,7 +34,7 @@ class Folder:
         except OSError:
             return False
 
-    def changes(self, names: Iterable[str]) -> Iterator[tuple[str, str, Content]]:
+    def changes(self, names: Iterable[str]) -> Iterator[tuple[str, Content]]:
         for name in dict.fromkeys(filter(None, names)):
             try:
                 facts = os.stat(self.path(name))
@@ -46,7 +46,7 @@ class Folder:
                 self._stamps[name], content = stamp, self.content(name)
                 if content != self.known.get(name, False):
                     self.known[name] = content
-                    yield "file", name, content
+                    yield name, content
 
     def put(self, name: str, content: Content) -> None:
         path, self.known[name] = self.path(name), content

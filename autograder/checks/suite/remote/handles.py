@@ -6,7 +6,6 @@ classes see it as it is. One of a subclass of a plain type or an exception reall
 
 import functools
 import io
-import itertools
 import re
 import sys
 import types
@@ -23,7 +22,6 @@ ARITHMETIC = {
 _OTHERS = """call repr str format bytes hash bool len iter next reversed contains getitem setitem delitem enter exit neg
     pos abs invert int float complex index round trunc floor ceil fspath await aiter anext aenter aexit"""
 PROTOCOL = COMPARISONS | ARITHMETIC | {f"__{name}__" for name in _OTHERS.split()}
-DESCRIPTOR = {"__get__", "__set__", "__delete__", "__set_name__"}
 
 _OWN = {"__reduce_ex__", "__reduce__", "__copy__", "__deepcopy__"}
 _OF_ERRORS = {"__traceback__", "__context__", "__cause__", "__suppress_context__", "__notes__", "with_traceback"}
@@ -32,15 +30,12 @@ _OF_CLASSES |= {"mro", "__flags__", "__subclasses__", "__subclasshook__", "__ini
 # numpy would take the first two for an address to read, and inspect would evaluate the third.
 _NEVER = {"__array_interface__", "__array_struct__", "__text_signature__"}
 # What a handle may give as its `__class__`, for `isinstance`.
-_LOOKS = {
-    (kind.__module__, kind.__qualname__): kind
-    for kind in (
-        *(types.FunctionType, types.MethodType, types.GeneratorType, types.CoroutineType, types.MappingProxyType),
-        *(types.ModuleType, types.CodeType, map, filter, zip, enumerate, reversed, property, functools.partial),
-        *(re.Pattern, re.Match, io.StringIO, io.BytesIO, io.TextIOWrapper, type({}.keys()), type({}.values())),
-        *(kind for kind in vars(itertools).values() if isinstance(kind, type) and kind.__module__ == "itertools"),
-    )
-}
+_KINDS: tuple[type, ...] = (
+    *(types.FunctionType, types.MethodType, types.GeneratorType, types.CoroutineType, types.MappingProxyType),
+    *(types.ModuleType, map, filter, zip, enumerate, reversed, property, functools.partial),
+    *(re.Pattern, re.Match, io.StringIO, io.BytesIO, io.TextIOWrapper, type({}.keys()), type({}.values())),
+)
+_LOOKS = {(kind.__module__, kind.__qualname__): kind for kind in _KINDS}
 _LOOKS_IF_LOADED = {("argparse", "Namespace"), ("uuid", "UUID"), ("types", "SimpleNamespace")}
 _MARKS = {("enum", "Enum"), ("enum", "Flag"), ("collections", "Counter")}
 
@@ -68,7 +63,7 @@ class Member:
         self.original: object = None  # what it stood for, once a test has patched it
 
     def __get__(self, target: object, owner: object = None) -> object:
-        if self.name in PROTOCOL or self.name in DESCRIPTOR:
+        if self.name in PROTOCOL:
             return self if target is None else types.MethodType(self, target)
         return side.ask("member", self.owner, self.name, target, owner)
 
@@ -201,7 +196,7 @@ def mirror(module: str, name: str, bases: tuple[type, ...], members: tuple[str, 
     namespace: dict[str, Any] = {}
     for member in members:
         key = member.removeprefix("-")
-        if key in PROTOCOL or key in DESCRIPTOR or key == "__init__" or not key.startswith("__"):
+        if key in PROTOCOL or key == "__init__" or not key.startswith("__"):
             namespace[key] = Member(key) if key == member else None
     namespace |= {key: value for key, value in vars(_Instance).items() if callable(value)}
     if (module, name) == ("builtins", "function"):

@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from ....values import codec
+from ....values.base import require
 from . import containers, handles
 from .codec import Codec
-from .folder import Folder
+from .folder import Content, Folder
 
+PASS_ON = b">"  # starts a message that the worker passes to the other side unread
 _HOME = b"\\u0000home\\u0000"  # stands for the working folder, whose path differs between the sides
 
 
@@ -25,7 +27,7 @@ class Side(Codec):
         self._dropped: set[int] = set()  # containers that the other side has let go of
         handles.side = self
 
-    def exchange(self, text: str) -> str:
+    def exchange(self, data: bytes) -> bytes:
         """Send a message and wait for the next."""
         raise NotImplementedError
 
@@ -33,8 +35,13 @@ class Side(Codec):
         """Answer one of the other side's questions."""
         raise NotImplementedError
 
-    def gather(self) -> None:
-        """Add to `effects`."""
+    def gather(self) -> Iterable[tuple[str, Content]]:
+        """Add to `effects`. Returns the files that have changed."""
+        raise NotImplementedError
+
+    def accept(self, name: str, content: Content) -> None:
+        """Take on one of the other side's files."""
+        raise NotImplementedError
 
     def affect(self, effect: str, *details: Any) -> None:
         """Take on one of the other side's effects."""
@@ -86,20 +93,21 @@ class Side(Codec):
         except BaseException as error:
             return "raised", error, self.account(error)
 
-    def write(self, message: tuple[object, ...]) -> str:
+    def write(self, message: tuple[object, ...], last: bool = False) -> bytes:
+        """`last` is for the answer that ends a call of the suite's."""
         nested, self._busy = self._busy, True
         try:
-            return codec.dumps(self._pack(message, nested)).replace(self._home, _HOME).decode()
+            return codec.dumps(self._pack(message, nested, last)).replace(self._home, _HOME)
         except Exception as error:
             self.give_up(error, sending=True)
         finally:
             self._busy = nested
 
-    def _pack(self, message: tuple[object, ...], nested: bool) -> list[object]:
+    def _pack(self, message: tuple[object, ...], nested: bool, last: bool) -> list[object]:
         unused: list[int] = []
-        changes, effects = [], []
+        changes, effects, files = [], [], []
         if not nested:
-            self.gather()
+            files = list(self.gather())
             effects, self.effects = self.effects, []
             changes = self.shared.changes()
             self._drop()
@@ -114,12 +122,14 @@ class Side(Codec):
         while self.unsent:
             number = self.unsent.popleft()
             fills.append([number, self.encode_all(self.shared.known[number])])
-        return [body, fills, unused]
+        if last:
+            unused += self.shared.frames()
+        return [body, fills, unused, files]
 
-    def read(self, text: str) -> tuple[Any, ...]:
+    def read(self, data: bytes) -> tuple[Any, ...]:
         nested, self._busy = self._busy, True
         try:
-            body, fills, unused = codec.loads(text.encode().replace(_HOME, self._home))
+            body, fills, unused, files = codec.loads(data.replace(_HOME, self._home), build=True)
             message, effects = self.decode(body)
             decoded = [(number, self.decode_all(nodes)) for number, nodes in fills]
             for number, items in reversed(decoded):  # a key needs its own contents before it is hashed
@@ -129,6 +139,10 @@ class Side(Codec):
                 self.forget(number)
             if not nested:
                 self._drop()
+            for name, content in files:
+                require(str, name)
+                require((bytes, bool), content)
+                self.accept(name, content)
             match message:
                 case ("ask", str(), *_) | ("value", _) | ("raised", BaseException(), _):
                     pass

@@ -5,17 +5,17 @@ import os
 import sys
 import types
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NoReturn
 
 from ....sandbox.inside import child
 from ....values import codec
 from ....values.base import BadValue
-from . import equality
+from . import children, equality
 from .codec import IMMUTABLE, Codec
-from .folder import Folder
+from .folder import Content, Folder
 from .handles import Mirror, is_handle, vars_of
-from .side import Side, bound, parameters
+from .side import PASS_ON, Side, bound, parameters
 
 _MOST_PRINTED = 8 << 20  # bytes passed on with one message
 _WRITES = {"os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.system", "subprocess.Popen", "sqlite3.connect"}
@@ -63,23 +63,20 @@ class StudentSide(Side):
         """
         self.lock.acquire()
         child.channel.send(codec.dumps(["value", None]))
-        text = codec.loads(child.channel.receive())
+        data = child.channel.receive()[1:]
         while True:
-            question = self.read(text)[1:]
+            question = self.read(data)[1:]
             self.lock.release()
             answer = self.answer(question)
             self.lock.acquire()
             del question
-            text = self.write(answer)
+            data = self.write(answer, last=True)
             del answer
-            text = self.exchange(text)
+            data = self.exchange(data)
 
-    def exchange(self, text: str) -> Any:
-        try:
-            child.channel.send(codec.dumps(text))
-        except BadValue as error:
-            self.give_up(error, sending=True)
-        return codec.loads(child.channel.receive())
+    def exchange(self, data: bytes) -> bytes:
+        child.channel.send(PASS_ON + data)
+        return child.channel.receive()[1:]
 
     def give_up(self, error: BaseException, sending: bool) -> NoReturn:
         reason = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
@@ -96,7 +93,10 @@ class StudentSide(Side):
             self.writes = True
             list(self.folder.changes(self.folder.walk("")))
 
-    def gather(self) -> None:
+    def accept(self, name: str, content: Content) -> None:
+        self.folder.put(name, content)
+
+    def gather(self) -> Iterable[tuple[str, Content]]:
         for stream in (sys.stdout, sys.stderr, *self.streams):
             try:
                 if type(stream) is io.TextIOWrapper:
@@ -104,21 +104,18 @@ class StudentSide(Side):
             except ValueError:  # closed, or detached to be wrapped anew
                 continue
         self.printed = 0
-        if self.writes:
-            self.effects += self.folder.changes([*self.folder.walk(""), *reversed(self.folder.known)])
         if not self.logs and (logging := sys.modules.get("logging")) and hasattr(logging, "shutdown"):
             self.logs, handler = True, logging.Handler()
             handler.emit = lambda record: self.effects.append(("log", record.name, record.levelno, record.getMessage()))
             if not logging.root.handlers:  # the suite's own loggers decide what is kept
                 logging.root.setLevel(1)
             logging.root.addHandler(handler)
+        return self.folder.changes([*self.folder.walk(""), *reversed(self.folder.known)]) if self.writes else ()
 
     def affect(self, effect: str, *details: Any) -> None:
         match effect, details:
             case "test", ():
                 os.write(1, b"\0")  # where this test's output starts, should the process not live to pass it on
-            case "file", (name, content):
-                self.folder.put(name, content)
             case "call", (module, function, arguments):
                 imported(module, function)(*arguments)
             case "patch", (place, name, value):
@@ -237,6 +234,7 @@ _ACTIONS: dict[str, Any] = {
     "agrees": equality.agrees,
     "tells apart": equality.tells_apart,
     "subclass": _subclass,
+    "start": children.Child,
 }
 
 

@@ -437,7 +437,7 @@ def test_warnings_and_logs(caplog):
 def test_library_values():
     moment = datetime.datetime(2020, 2, 28, tzinfo=datetime.timezone.utc)
     assert solution.tomorrow(moment).day == 29
-    assert solution.tomorrow(moment.replace(hour=1, tzinfo=solution.East())) == solution.tomorrow(moment)
+    assert solution.eastern(moment) == moment
     assert solution.search(re.compile("b+"), "abb").span() == (1, 3)
     assert add(0.1, 0.2) == pytest.approx(0.3)
 

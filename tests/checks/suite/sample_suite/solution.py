@@ -323,6 +323,10 @@ class East(datetime.tzinfo):
         return datetime.timedelta(hours=1)
 
 
+def eastern(moment):
+    return moment.replace(hour=1, tzinfo=East())
+
+
 def timetable(*minutes):
     return {Clock(each): [{Clock(each + 1)}] for each in minutes}
 
