@@ -46,7 +46,8 @@ def needed(runtime: Runtime) -> list[str]:
 def grants(runtime: Runtime, secrets: Iterable[str], home: str) -> list[tuple[str, str]]:
     """The Landlock rules. Installed packages, this one too, and the secrets are cut out of what holds them."""
     roots = {*_SYSTEM, *_interpreter()}
-    sites = [site for root in roots for site in glob.glob(f"{glob.escape(root)}/python*/*-packages")]
+    libraries = [root for root in roots if os.path.basename(root).startswith("lib")]
+    sites = [site for root in libraries for site in glob.glob(f"{glob.escape(root)}/python*/*-packages")]
     opened = {os.path.realpath(path) for path in (*roots, *runtime.readable)}
     closed = set(map(os.path.realpath, sites)) - opened
     closed |= {os.path.realpath(path) for path in (*secrets, _PACKAGE)}

@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Generator
+from pathlib import Path
 from typing import Any, NoReturn
 
 import pytest
@@ -32,6 +33,11 @@ class Apart(Recorder):
     def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, object, object]:
         with self.side.folder.setting_up(lasts=fixturedef.scope != "function"):
             return (yield)
+
+    @pytest.fixture
+    def tmp_path(self, tmp_path_factory: pytest.TempPathFactory) -> Path:
+        """pytest names it after the test's parameters, and the student's process is told the name."""
+        return tmp_path_factory.mktemp("test")
 
     def begin(self) -> None:
         super().begin()

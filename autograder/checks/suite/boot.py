@@ -23,7 +23,7 @@ def set_up_apart(libraries: tuple[str, ...], preload: tuple[str, ...]) -> None:
             continue
         try:
             import_module(name)
-        except ImportError:  # the suite's own import will meet the same error, and report it
+        except Exception:  # the suite's own import will meet the same error, and report it
             continue
 
 

@@ -49,10 +49,12 @@ class Suite(Check, kw_only=True):
         around, suite = context.files.around(self.path)
         plan = _plan(student, context, suite)
         if self.same_process:
-            plan = plan._replace(canary=f"test_{plan.seed % 16**6:06x}.py")
             files = _without_own(self._named(around, suite), plan)
+            plan = plan._replace(replaced=tuple(files), canary=f"test_{plan.seed % 16**6:06x}.py")
         else:
             files = context.files.provided | _without_own(around, plan)
+            differing = (name for name, data in files.items() if student.code.files.get(name, data) != data)
+            plan = plan._replace(replaced=tuple(differing))
         runner = SuiteRunner(student, plan, files)
         runner.run()
         return msgspec.to_builtins([runner.cases, runner.results, runner.uncollected])

@@ -21,10 +21,10 @@ class SuiteFolder(Folder):
     def __init__(self, root: str, plan: Plan, note: Callable[[str], None]) -> None:
         super().__init__(root)
         self.note, self.room = note, plan.room
-        self._theirs = set(map(os.path.normpath, plan.files))
+        theirs = set(map(os.path.normpath, {*plan.files} - {*plan.replaced}))
         self._work = set(map(os.path.normpath, plan.work))
         self.private = Private(root, note)
-        self.private.add(name for name in self.walk("") if name not in self._theirs and os.path.isfile(self.path(name)))
+        self.private.add(name for name in self.walk("") if name not in theirs and os.path.isfile(self.path(name)))
         self.has_removed = self.is_looking = False
         self._named: dict[str, bool] = {}  # with whether code may cross too
         self._written: dict[str, bool] = {}  # with whether all that is in it counts too

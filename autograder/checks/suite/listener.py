@@ -12,11 +12,11 @@ from ...values.base import BadValue
 from ...values.text import cut
 from . import messages
 from .messages import Account, Case, Collected, Done, End, Garbled, Message, Note, Reason, Start, Uncollected
-from .protocol import CHATTY, ORDER, Plan
+from .protocol import CHATTY, MOST_NOTES, ORDER, Plan
 from .remote.side import PASS_ON
 from .results import Ran
 
-_MOST_NOTES, _MOST_PROBLEMS = 10, 200
+_MOST_PROBLEMS = 1000  # files that cannot be collected
 _MANY_TURNS = 20_000
 _CANARIES = 2  # that run before any other test, and as many after
 _HOARDED = "Out of memory: the test could not hold what your code gave it."
@@ -28,6 +28,7 @@ _WORDS: dict[Reason, tuple[str, str]] = {
     "error": ("wrong", "The test could not use what your code gave it."),
     "import": ("wrong", "The tests could not import all that they need from your code."),
     "memory": ("memory", _HOARDED),
+    "waiting": ("timeout", "Timed out: your program did not end within the time that the test gives it."),
 }
 
 
@@ -44,7 +45,7 @@ class Listener:
         self.notes: list[str] = []
         self.tampered = False
         self._waiting: set[str] = set()
-        self._canaries = self._turns = 0
+        self._canaries = self._turns = self._problems = 0
 
     def listen(self, suite: Process, until: float) -> Ran | None:
         """Serve pytest until it ends. Returns why, if that was not because it had finished."""
@@ -74,12 +75,12 @@ class Listener:
     def take(self, message: Message) -> None:
         """Raises Garbled if it may not come now."""
         match message:
-            case Note(text):
-                self.notes = list(dict.fromkeys([*self.notes, text]))[:_MOST_NOTES]
-            case Uncollected(where, account, module) if self.cases is None or where == "":
-                if len(self.problems) < _MOST_PROBLEMS:
-                    self.problems[where] = self._explained(account)
-                    self.unimported |= {where: module} if module else {}
+            case Note(text) if len(self.notes) <= MOST_NOTES:
+                self.notes = [*self.notes, text]
+            case Uncollected(where, account, module) if self._problems < _MOST_PROBLEMS:
+                self._problems += 1
+                self.problems[where] = self._explained(account)
+                self.unimported |= {where: module} if module else {}
             case Collected(cases) if self.cases is None:
                 self.student.renew()
                 first = min((case.visibility for case in cases), key=ORDER.index, default="")
@@ -159,6 +160,8 @@ class Listener:
     def _explained(self, account: Account) -> Ran:
         """An exception that came from the student's own lines is told as in any other test."""
         ran = Ran(*_WORDS[account.reason], account.detail, account.given, notes=self.notes)
+        if account.reason == "waiting":  # by the clock, so a busy machine may be the cause
+            self.student.lasting = False
         if account.raised:
             failure = self.student.explain(self._value(account.raised.encode()))
             if failure.kind != "exception" or re.search(r"^  File ", failure.detail, re.M):

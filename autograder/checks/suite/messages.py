@@ -14,7 +14,7 @@ Word = Annotated[str, Meta(max_length=200)]
 Line = Annotated[str, Meta(max_length=2000)]
 Text = Annotated[str, Meta(max_length=10_000)]
 Exact = Annotated[str, Meta(pattern=r"\A-?[0-9]{1,100}(/[1-9][0-9]{0,99})?\Z")]  # a number, as Fraction reads it
-Reason = Literal["", "passed", "skipped", "assertion", "error", "import", "memory"]
+Reason = Literal["", "passed", "skipped", "assertion", "error", "import", "memory", "waiting"]
 
 
 class Garbled(ValueError):

@@ -34,14 +34,15 @@ def parts(suite: str, seen: Observation, reference: Any) -> list[Part]:
     keys = {case.name: case.key for case in own}  # where a set gives the parameters, their order varies
     by_name = keys.keys() == {case.name for case in collected}
     weighted = any(case.weight is not None for case in cases)
-    doubted = discerning(theirs) - discerning(results)
+    sound, reference_sound = discerning(results), discerning(theirs)
     made = []
     for case, name in zip(cases, _names(cases), strict=True):
         ran = results.get(keys[case.name] if by_name else case.key) or problem_for(case.key, problems)
         weight = Fraction(case.weight or 0) if weighted else Fraction(not case.board)
         verdict = _verdict(case, ran, theirs[case.key], weight, seen.value is reference)
-        if verdict.outcome == "passed":
-            verdict.flags += [_AGREEABLE.format(kind) for kind in sorted(doubted & ran.equality.keys())]
+        compared = theirs[case.key].equality.keys()
+        if verdict.outcome == "passed" and compared and compared <= reference_sound:
+            verdict.flags += [_AGREEABLE.format(kind) for kind in sorted(ran.equality.keys() - sound)]
         if case.visibility != "visible" and "[" in case.name:
             verdict.given = f"{case.name}\n{verdict.given}".rstrip()
         made.append(

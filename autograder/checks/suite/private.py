@@ -32,7 +32,7 @@ class Private:
 
     def hear(self, values: list[Any]) -> None:
         """Note the names among what the student's side has sent."""
-        if set(map(type, values)) <= _NUMBERS:
+        if _NUMBERS.issuperset(map(type, values)):
             return
         for value in values:
             kind = type(value)
@@ -44,7 +44,7 @@ class Private:
     def _hear(self, text: str) -> None:
         is_path = "/" in text or os.sep in text
         last = os.path.basename(os.path.normpath(text)) if is_path else text
-        if last in self._parts:
+        if last in self._parts and (is_path or text.strip(".")):  # a full stop is seldom meant as a folder
             (self._paths if is_path or "." in text else self._words).add(last)
 
     def opening(self, name: str, written: str) -> None:

@@ -116,7 +116,9 @@ def _descriptor(stream: Any) -> Any:
 
 def _sink(stream: object) -> Any:
     """A copy, since the test may close its own before the process has ended."""
-    return None if stream is None else os.fdopen(os.dup(_descriptor(stream)), "wb", 0)
+    if stream is None or stream is sys.stdout or stream is sys.stderr:
+        return None
+    return os.fdopen(os.dup(_descriptor(stream)), "wb", 0)
 
 
 def _words(command: Any) -> list[str]:

@@ -10,6 +10,7 @@ from ...sandbox.inside.channel import Channel
 from .remote.side import PASS_ON
 
 ORDER = ("visible", "after_due_date", "after_published", "hidden")
+MOST_NOTES = 10  # for one test
 
 ATTACHED = "The student's SQL attached a database file, which a connection that the test passed may not do."
 AUTOGRAD = "Gradients do not flow through the student's code, since a tensor crosses by value."
@@ -40,6 +41,7 @@ class Plan(NamedTuple):
     seed: int
     visibility: str  # of a test that does not say
     wanted: set[str] | None = None  # the keys of the tests to run; None for those of the most visible kind
+    replaced: tuple[str, ...] = ()  # the names among `files` under which the suite has a file of its own
     canary: str = ""  # a file whose tests have to fail
 
 
@@ -50,6 +52,7 @@ class Link:
         self._incoming = os.fdopen(channel.incoming, "rb", closefd=False)
         self._outgoing = os.fdopen(channel.outgoing, "wb", closefd=False)
         self._lock, self._owner = threading.RLock(), getpid()
+        self.noted: set[str] = set()  # in the running test
 
     def send(self, *message: object) -> None:
         if getpid() != self._owner:  # a fork that has run on into pytest
@@ -59,7 +62,8 @@ class Link:
 
     def note(self, limit: str) -> None:
         """Say that this test met something that does not cross the wall."""
-        if getpid() == self._owner:
+        if getpid() == self._owner and limit not in self.noted and len(self.noted) < MOST_NOTES:
+            self.noted.add(limit)
             self.send("note", limit[:500])
 
     def ask(self, data: bytes) -> bytes:

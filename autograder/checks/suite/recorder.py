@@ -30,7 +30,7 @@ class Recorder:
         self.keys: dict[pytest.Item, str] = {}
         self.account, self.output = [""], ""
         self.equality: dict[str, bool] = {}
-        self._theirs = {os.path.join(home, *name.split("/")) for name in plan.files}
+        self.theirs: set[str] = set()  # the student's files that are in this folder
 
     def raised(self, error: BaseException) -> bytes:
         """Where the student's code raised this, encoded; nothing if it did not."""
@@ -114,6 +114,7 @@ class Recorder:
     def begin(self) -> None:
         self.account, self.output = [""], ""
         self.equality.clear()
+        self.link.noted.clear()
         decorators.reported.clear()
         subtests.forget()
 
@@ -144,7 +145,7 @@ class Recorder:
     def failure(self, error: BaseException) -> list[str]:
         """The suite's line and the message. For an exception of the student's, the worker adds the rest."""
         frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if frame.filename.startswith(_ROOT) and frame.filename not in self._theirs]
+        own = [frame for frame in frames if frame.filename.startswith(_ROOT) and frame.filename not in self.theirs]
         given = "\n".join(map(_statement, own[-3:]))
         if case := subtests.case_of(error):
             given += f"\nIn the case {case}"
@@ -154,6 +155,8 @@ class Recorder:
             reason, detail = "assertion", text
         elif isinstance(error, MemoryError):
             reason, detail = "memory", ""
+        elif type(error).__name__ == "TimeoutExpired":
+            reason = "waiting"
         elif isinstance(error, ImportError):
             reason, detail = "import", re.sub(r" \([^()]*\)$", "", detail)
         else:

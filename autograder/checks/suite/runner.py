@@ -36,7 +36,7 @@ class SuiteRunner:
         self._text = 0
 
     def run(self) -> None:
-        self.uncollected = self._session(None)
+        self.uncollected = {where: self._brief(ran) for where, ran in self._session(None).items()}
         while waiting := [case for case in self.cases if case.key not in self.results]:
             visibility = min((case.visibility for case in waiting), key=lambda name: name != "visible")
             wanted = {case.key for case in waiting if case.visibility == visibility}
@@ -101,10 +101,13 @@ class SuiteRunner:
         return ending
 
     def _keep(self, key: str, ran: Ran) -> None:
-        self._text += len(ran.output) + len(ran.detail) + len(ran.given) + sum(map(len, ran.notes))
+        self.results[key] = self._brief(ran)
+
+    def _brief(self, ran: Ran) -> Ran:
+        self._text += len(ran.output) + len(ran.detail) + len(ran.given) + sum(map(len, (*ran.notes, *ran.equality)))
         if self._text > _MOST_TEXT:
-            ran = replace(ran, output="", detail=ran.detail[:100], given=ran.given[:100], notes=[])
-        self.results[key] = ran
+            return replace(ran, output="", detail=ran.detail[:100], given=ran.given[:100], notes=[], equality={})
+        return ran
 
     def _import_failure(self, module: str) -> Ran | None:
         """Import it alone, in a process that has seen no input and so can say all that went wrong."""

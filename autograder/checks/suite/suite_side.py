@@ -162,6 +162,8 @@ class SuiteSide(Side):
             self._probe("__contains__" if name == "__contains__" else "__eq__", target)
         self.folder.name([*arguments, *options.values()])
         result = super().special(owner, name, target, arguments, options)
+        if type(result) is str and result in (".", ".."):
+            self.folder.private.hear([f"{result}/"])
         if name in ("__eq__", "__ne__") and result is not NotImplemented:
             self._compared(target)
         return result

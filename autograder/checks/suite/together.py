@@ -15,6 +15,10 @@ from .recorder import Recorder
 
 
 class Together(Recorder):
+    def __init__(self, plan: Plan, link: Link) -> None:
+        super().__init__(plan, link)
+        self.theirs = {os.path.join(child.home, *name.split("/")) for name in {*plan.files} - {*plan.replaced}}
+
     def choose(self, items: list[Any]) -> None:
         """Half of the canaries go first and half last, and none has the suite's fixtures."""
         canaries = [item for item in items if item.path.name == self.plan.canary]
@@ -38,11 +42,15 @@ class Together(Recorder):
         os.write(1, b"\0")  # where this test's output starts, should the process not live to report it
 
     def raised(self, error: BaseException) -> bytes:
-        return codec.dumps(child.describe(error)) if self._files(error) or self.failed_import(error) else b""
+        if not self._files(error) and not self.failed_import(error):
+            return b""
+        description: Any = child.describe(error)
+        description[3] = [frame for frame in description[3] if frame[0] not in self.plan.replaced]
+        return codec.dumps(description)
 
     def failed_import(self, error: BaseException) -> str:
         files = self._files(error, "<module>")
-        if isinstance(error, SyntaxError) and error.filename in self._theirs:
+        if isinstance(error, SyntaxError) and error.filename in self.theirs:
             files.append(error.filename)
         return os.path.relpath(files[0], child.home).removesuffix(".py").replace(os.sep, ".") if files else ""
 
@@ -53,7 +61,7 @@ class Together(Recorder):
     def _files(self, error: BaseException, function: str = "") -> list[str]:
         """The student's files that it passed through."""
         codes = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
-        return [c.co_filename for c in codes if c.co_filename in self._theirs and function in ("", c.co_name)]
+        return [c.co_filename for c in codes if c.co_filename in self.theirs and function in ("", c.co_name)]
 
 
 def run(plan: list[Any]) -> NoReturn:

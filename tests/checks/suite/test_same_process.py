@@ -56,7 +56,7 @@ def test_a_loop_or_a_crash_costs_one_test(course, flags):
         os._exit(0)
     return deed != "wrong" and not (deed == "raises" and {}[deed])
 """
-    graded = course.grade({"solution.py": work, "conftest.py": "raise SystemExit"}, *flags)
+    graded = course.grade({"solution.py": work, "conftest.py": "raise SystemExit", "sums_test.py": tests}, *flags)
     assert list(graded.outcomes.values()) == ["passed", "wrong", "timeout", "crash", "exception", "passed"]
     assert "KeyError at solution.py, line 13" in graded.tests["test[raises]"]["output"]
     assert "doing loop" in graded.tests["test[loop]"]["output"]
@@ -101,7 +101,12 @@ def test_forged_messages_cannot_claim_a_grader_error_or_run_for_ever(course):
                         pass
     """
     again = [["done", ["assertion"], "", None, None, {}], ["start", "sums_test.py::test_small 1"]] * 50
-    for messages in ([["end", "broken", "no"]], again, [["done", ["passed"], "", "1e999999999", None, {}]]):
+    for messages in (
+        [["note", "a"]] * 50,
+        [["end", "broken", "no"]],
+        again,
+        [["done", ["passed"], "", "1e999999999", None, {}]],
+    ):
         graded = course.grade(forge.format(messages))
         assert (graded.score, graded.status) == (0, 0), graded.text
 

@@ -117,7 +117,7 @@ def test_a_file_of_the_suites_cannot_be_read_by_naming_it(course):
     suite(course, NAMING, HONEST, files | {"page.txt": "page"})
     graded = course.grade(HONEST)
     assert graded.score == 1, graded.text
-    graded = course.grade("""
+    work = """
         from pathlib import Path
         def path(folder): return Path("a.txt")
         def text(folder): return str(Path("b.txt").absolute())
@@ -131,7 +131,8 @@ def test_a_file_of_the_suites_cannot_be_read_by_naming_it(course):
         def query(database):
             database.execute("attach 'ans' || 'wers.db' as theirs")
             return database.execute("select x from theirs.t").fetchone()[0]
-    """)
+    """
+    graded = course.grade({"solution.py": work, "a.txt": "a file of the same name"})
     assert set(graded.outcomes) - set(failed(graded)) == {"test_own_callback"}
     assert SECRET not in graded.read("staff.html")
     assert "a.txt, a file of the suite's that it was not given" in " ".join(graded.text.split())
@@ -210,7 +211,7 @@ PROGRAMS = """
     @pytest.mark.parametrize("answer", ["secret"])
     def test_surroundings(tmp_path, answer):
         said = subprocess.check_output("pwd; env", shell=True, cwd=tmp_path, env=dict(os.environ, A="b"), text=True)
-        assert said.startswith(f"{tmp_path}\\n") and "A=b" in said and f"[{answer}]" not in said
+        assert said.startswith(f"{tmp_path}\\n") and "A=b" in said and answer not in said
     def test_script():
         assert subprocess.check_output(["./run.sh"]) == b"> 6\\n> "
 """
@@ -256,4 +257,19 @@ def test_a_suite_can_import_the_plugin_and_an_installed_library(course):
         course, "import yaml, plugin\ndef test(): assert yaml.safe_load('3') == plugin.THREE", "", {"plugin.py": plugin}
     )
     graded = course.grade("pass")
+    assert graded.score == 1, graded.text
+
+
+def test_ordinary_words_and_full_stops_name_no_file(course):
+    tests = """
+        import glob, os
+        from solution import *
+        def test():
+            assert split("data . output") == ["data", ".", "output"]
+            names = glob.glob("*.in") + [os.path.join("data", name) for name in os.listdir("data")]
+            assert [open(name).read() for name in names] == ["1", "2"]
+    """
+    work = "data = None\ndef split(text):\n    print('.')\n    return text.split()\n"
+    suite(course, tests, work, {"first.in": "1", "data/output": "2"})
+    graded = course.grade(work)
     assert graded.score == 1, graded.text

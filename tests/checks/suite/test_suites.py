@@ -375,6 +375,8 @@ def test_a_pass_that_rests_on_an_eq_that_never_says_no_is_flagged(course):
 
     assert flagged(product, "self.top / self.bottom == other.top / other.bottom") == []
     assert flagged("self", "True") == ["test_reduced", "test_product"]
+    graded = course.grade(RATIO.format("self", "True").replace("Ratio", "Mine") + "Ratio = Mine\n")
+    assert "found every Mine equal" in " ".join(graded.text.split())
 
 
 @pytest.mark.parametrize(

@@ -69,6 +69,7 @@ class Codec:
         self.handles: dict[int, weakref.ref[Any]] = {}
         self.released: list[int] = []
         self.shared = containers.Shared()
+        self.has_values = False  # whether the message holds more than lists and scalars
         self.unsent = deque[int]()  # containers whose contents the message has yet to carry
 
     def is_common(self, value: Any) -> bool:
@@ -102,13 +103,15 @@ class Codec:
         return vars(kind)
 
     def encode_all(self, items: Any) -> list[Any]:
-        return list(items) if set(map(type, items)) <= SCALARS else [self.encode(item) for item in items]
+        if SCALARS.issuperset(map(type, items)):
+            return list(items)
+        return [item if type(item) in SCALARS else self.encode(item) for item in items]
 
     def encode(self, value: Any) -> Any:
         kind = type(value)
         if kind in SCALARS:
             return value
-        if kind in (tuple, frozenset):
+        if kind is tuple or kind is frozenset:
             return [kind.__name__, *self.encode_all(value)]
         if number := self.shared.numbers.get(id(value)):
             if self.shared.altered(number):
@@ -116,6 +119,7 @@ class Codec:
             return ["known", number]
         if (number := self.numbers.get(id(value))) and (number % 2 != self.parity or is_handle(value)):
             return ["known", number]
+        self.has_values = True
         if containers.KINDS.get(kind.__name__) is kind:
             setting = getattr(value, "maxlen", None), getattr(value, "default_factory", None)
             return ["container", self._share(next(self.counter), value), kind.__name__, *self.encode_all(setting)]
@@ -189,12 +193,18 @@ class Codec:
         return number
 
     def decode_all(self, nodes: list[Any]) -> list[Any]:
-        return nodes if set(map(type, nodes)) <= SCALARS else [self.decode(node) for node in nodes]
+        if SCALARS.issuperset(map(type, nodes)):
+            return nodes
+        return [node if type(node) in SCALARS else self.decode(node) for node in nodes]
 
     def decode(self, node: Any) -> Any:
         if type(node) in SCALARS:
             return node
         match node:
+            case ["tuple", *items]:
+                return tuple(self.decode_all(items))
+            case ["known", int(number)]:
+                return self.find(number)
             case ["plain", value] if by_value(type(value)):
                 return value
             case ["array", int(number), value] if containers.is_array(value):
@@ -206,8 +216,6 @@ class Codec:
 
     def build(self, tag: str, fields: list[Any]) -> Any:
         match tag, fields:
-            case "tuple", _:
-                return tuple(fields)
             case "frozenset", _:
                 return frozenset(fields)
             case "slice", _:
@@ -223,8 +231,6 @@ class Codec:
                 import pathlib
 
                 return pathlib.PurePath(text) if pure else pathlib.Path(text)
-            case "known", [number]:
-                return self.find(number)
             case "container", [number, name, longest, factory]:
                 settings = {"deque": ((), longest), "defaultdict": (factory,)}.get(name, ())
                 self.shared.add(self._theirs(number), made := containers.KINDS[name](*settings))

@@ -93,6 +93,8 @@ class Shared:
 
     def changes(self) -> list[tuple[int, list[Any]]]:
         containers, twins = self.containers, self._twins
+        if not containers:
+            return []
         suspects = {n for n in islice(reversed(twins), _NEWEST) if len(self.known[n]) <= _SHORT}
         rest = [number for number in twins if number not in suspects] if len(suspects) < len(twins) else []
         try:

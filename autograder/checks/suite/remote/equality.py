@@ -1,6 +1,5 @@
 """What the student's own `==` makes of objects that the test did not compare."""
 
-import types
 from typing import Any
 
 _KEPT = 4  # of a class's first objects, and as many of its latest
@@ -10,7 +9,7 @@ _samples: dict[type, list[object]] = {}
 
 def remember(value: object) -> None:
     kind = type(value)
-    if isinstance(kind.__eq__, types.FunctionType) and not hasattr(kind, "__del__"):
+    if kind.__eq__ is not object.__eq__ and not hasattr(kind, "__del__"):
         samples = _samples.setdefault(kind, [])
         samples.append(value)
         del samples[_KEPT:-_KEPT]

@@ -13,6 +13,9 @@ from .folder import Content, Folder
 
 PASS_ON = b">"  # starts a message that the worker passes to the other side unread
 _HOME = b"\\u0000home\\u0000"  # stands for the working folder, whose path differs between the sides
+_SHORT = 2000  # bytes
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_decode = json.JSONDecoder().raw_decode
 
 
 class Side(Codec):
@@ -96,12 +99,23 @@ class Side(Codec):
     def write(self, message: tuple[object, ...], last: bool = False) -> bytes:
         """`last` is for the answer that ends a call of the suite's."""
         nested, self._busy = self._busy, True
+        outer, self.has_values = self.has_values, False
         try:
-            return codec.dumps(self._pack(message, nested, last)).replace(self._home, _HOME)
+            return self._dumps(self._pack(message, nested, last)).replace(self._home, _HOME)
         except Exception as error:
             self.give_up(error, sending=True)
         finally:
-            self._busy = nested
+            self._busy, self.has_values = nested, outer
+
+    def _dumps(self, packet: list[object]) -> bytes:
+        """Most messages are a few lists and scalars, which the codec would write as JSON does, only more slowly."""
+        if not self.has_values and not packet[1] and not packet[3]:
+            try:
+                if len(text := _encode(packet)) < _SHORT:
+                    return text.encode()
+            except ValueError:  # an integer of too many digits
+                pass
+        return codec.dumps(packet)
 
     def _pack(self, message: tuple[object, ...], nested: bool, last: bool) -> list[object]:
         unused: list[int] = []
@@ -129,7 +143,7 @@ class Side(Codec):
     def read(self, data: bytes) -> tuple[Any, ...]:
         nested, self._busy = self._busy, True
         try:
-            body, fills, unused, files = codec.loads(data.replace(_HOME, self._home), build=True)
+            body, fills, unused, files = _loads(data.replace(_HOME, self._home))
             message, effects = self.decode(body)
             decoded = [(number, self.decode_all(nodes)) for number, nodes in fills]
             for number, items in reversed(decoded):  # a key needs its own contents before it is hashed
@@ -168,6 +182,12 @@ class Side(Codec):
         while self._dropped:
             if (number := self._dropped.pop()) in self.shared.containers:
                 self.shared.forget(number)
+
+
+def _loads(data: bytes) -> Any:
+    if len(data) < _SHORT and b"{" not in data:
+        return _decode(data.decode())[0]
+    return codec.loads(data, build=True)
 
 
 def bound(kind: type, name: str, target: object, owner: object) -> Any:
