@@ -1,6 +1,6 @@
 """Compare a library's own tests under plain pytest and behind the wall, test by test.
 
-    python benchmarks/suites.py UNPACKED_SOURCE MODULE TESTS [-v]
+    python benchmarks/suites.py UNPACKED_SOURCE MODULE TESTS [-v] [--same-process]
 
 MODULE is the library's file or package and TESTS its test file or folder, both relative to UNPACKED_SOURCE.
 """
@@ -40,7 +40,8 @@ def compare(module: Path, tests: Path, work: Path) -> None:
     for folder in (assignment, work / "plain"):
         copy(tests, folder / tests.name)
     file = f"{module.name}/__init__.py" if module.is_dir() else module.name
-    question = {"id": "q", "tests": [{"name": "Suite", "pytest": tests.name}]}
+    entry = {"path": tests.name, "same_process": "--same-process" in sys.argv}
+    question = {"id": "q", "tests": [{"name": "Suite", "pytest": entry}]}
     (assignment / "spec.yaml").write_text(json.dumps({"title": "Library", "files": [file], "questions": [question]}))
 
     (work / "recorder.py").write_text(RECORDER)

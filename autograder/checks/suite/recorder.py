@@ -48,6 +48,11 @@ class Recorder:
     def pytest_load_initial_conftests(self) -> None:
         random.seed(self.plan.seed)
 
+    @pytest.fixture(scope="session")
+    def doctest_namespace(self) -> dict[str, object]:
+        """The doctest plugin is off, but a conftest.py may still ask for its fixture."""
+        return {}
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, obj: object) -> list[object] | None:
         return [] if self.is_foreign(obj) else None

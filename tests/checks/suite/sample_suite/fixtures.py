@@ -2,7 +2,7 @@ import pytest
 
 
 @pytest.fixture(scope="module")
-def account():
+def account(doctest_namespace):
     from solution import Account
 
     return Account(10)
