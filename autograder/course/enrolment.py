@@ -98,10 +98,11 @@ class Enrolment:
         owners = self.roster.owners(upload.ids, upload.name)
         if not owners:
             kind, value = upload.ids[0]
-            alike = self._unlisted.get(value, [])
+            names = [name for other, name in upload.ids if other == "any"] if kind == "any" else [value]
+            alike = [one for name in names for one in self._unlisted.get(name, [])]
             owners = [one for one in alike if one.ids[0][0] == kind]
             owners = (owners or [one for one in alike if "any" in (kind, one.ids[0][0])])[:1]
-            owners = owners or [self._add_unlisted(upload.ids, upload.name)]
+            owners = owners or [self._add_unlisted(upload.ids[:1] if kind == "any" else upload.ids, upload.name)]
         if len(owners) > 1 or (owners[0].listed and self.roster.group(upload.name)):
             upload = upload._replace(partners=tuple(person.id for person in owners))
         for person in owners:

@@ -16,6 +16,7 @@ from ..formats.files import Files, read_folder, under
 # Packages that can be asked for without being installed here. For any other, the index's name would be a guess.
 _WELL_KNOWN = {name: name for name in ("matplotlib", "numpy", "pandas", "pytest", "scipy", "torch", "tzdata")}
 _WELL_KNOWN |= {"sklearn": "scikit-learn"}
+_CPU_BUILDS = "--extra-index-url=https://download.pytorch.org/whl/cpu"
 
 
 def plugin_files() -> Files:
@@ -70,6 +71,11 @@ def requirements(modules: Iterable[str]) -> dict[str, str]:
         else:
             found[module] = f"{distribution.name}<={Version(distribution.version).public}"
     return found
+
+
+def pip_options(needs: Iterable[str]) -> list[str]:
+    """PyTorch's usual build brings gigabytes for a GPU, which the platforms lack. Of two builds, pip prefers `+cpu`."""
+    return [_CPU_BUILDS] if any(re.match(r"torch(vision|audio)?(<|$)", line) for line in needs) else []
 
 
 def _private(module: str) -> UsageError:

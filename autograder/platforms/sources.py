@@ -1,17 +1,18 @@
 """Tells what kind of download a source is, and lists whose work it holds."""
 
-import os
+import unicodedata
 from collections.abc import Collection
 from pathlib import Path
 
 from ..errors import UsageError
 from ..formats.text import printable
 from ..grading.cache import Cache
+from ..submission.archives import stem
 from ..submission.identify import Identifier
 from ..submission.match import names_it
 from ..submission.tree import Node, OnDisk, open_tree
-from ..submission.upload import Upload
-from . import canvas
+from ..submission.upload import Id, Upload
+from . import canvas, clones
 from .gradescope import download as gradescope
 from .moodle import download as moodle
 
@@ -32,15 +33,17 @@ class Sources:
             # A source named after an assignment holds that one's work, unless -a can only mean otherwise.
             title = "" if self.identifier.chosen and len(sources) == 1 else source.resolve().name
             for one in found:
-                ids = [(kind, printable(value)) for kind, value in one.ids]
+                ids = [(kind, printable(unicodedata.normalize("NFC", value))) for kind, value in one.ids]
                 label = f"{title}/{one.label}".strip("/")
                 uploads.append(one._replace(ids=ids, name=printable(one.name), label=label, source=position))
         return uploads
 
     def _read(self, source: Path) -> list[Upload]:
-        nodes = self._inside(open_tree(source))
+        top = open_tree(source)
+        nodes = self._inside(top)
         while len(nodes) == 1 and nodes[0].is_folder and self._is_wrapper(nodes[0], zipped=source.is_file()):
-            nodes = self._inside(nodes[0])
+            top = nodes[0]
+            nodes = self._inside(top)
         if metadata := [node for node in nodes if node.name == gradescope.METADATA]:
             return gradescope.read_gradescope(metadata[0], nodes, self.cache)
         if work := [node.name for node in nodes if self._is_work(node)]:
@@ -49,10 +52,12 @@ class Sources:
         from_canvas = [] if from_moodle else _from_canvas(nodes)
         taken = {*from_moodle, *from_canvas}
         wanted = {*self.files, *(f"{name.lower()}.zip" for name in self.identifier.wanted)}
+        plain = [node for node in nodes if node not in taken]
+        logins = clones.logins(top.name, plain, self.identifier.wanted)
         return [
             *moodle.read_moodle(from_moodle),
             *canvas.read_canvas(from_canvas, self.users, wanted),
-            *(self._plain(node) for node in nodes if node not in taken),
+            *(self._plain(node, logins.get(node)) for node in plain),
         ]
 
     def _inside(self, folder: Node) -> list[Node]:
@@ -73,16 +78,20 @@ class Sources:
         nodes = self._inside(folder)
         if _from_canvas(nodes) or any(n.name == gradescope.METADATA or moodle.ENTRY.fullmatch(n.name) for n in nodes):
             return True
+        if clones.logins(folder.name, nodes, ()) or len(clones.logins("", nodes, self.identifier.wanted)) > 2:
+            return True
         own = any(self._is_work(n) or any(names_it(n.name, name) for name in self.identifier.wanted) for n in nodes)
         return zipped and len(nodes) > 1 and not own
 
-    def _plain(self, node: Node) -> Upload:
-        """A folder, zip or file named after its student. A lone `alice.py` is the one file that was asked for."""
-        student, suffix = (node.name, "") if node.is_folder else os.path.splitext(node.name)
+    def _plain(self, node: Node, login: str | None) -> Upload:
+        """A folder, archive or file named after its student. A lone `alice.py` is the one file that was asked for."""
+        student = node.name if node.is_folder else stem(node.name)
+        suffix = node.name[len(student) :]
+        ids: list[Id] = [("any", name) for name in (login, student) if name]
         chosen = self.identifier.chosen
         asked = self.identifier.wanted[chosen.name][:1] if chosen and suffix else []
         name = asked[0] if asked and asked[0].endswith(suffix.lower()) else node.name
-        return Upload([("any", student)], "", node.name, [("" if node.is_folder else name, node)])
+        return Upload(ids, "", node.name, [("" if node.is_folder else name, node)])
 
 
 def _from_canvas(nodes: list[Node]) -> list[Node]:

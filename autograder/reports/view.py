@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..checks.verdict import Visibility
 from ..course.settings import Course
 from ..formats.files import Files, digest
 from ..grading.result import Result, TestResult, earned, worth
+from .shown import for_student, student_result
 
 _HARMLESS = (".pdf", ".png", ".jpg", ".docx", ".odt", ".pptx")
 
@@ -30,6 +30,7 @@ class Section(NamedTuple):
     points: Fraction
     awaiting: Fraction
     withheld: int
+    hidden: int  # of those, the ones that are never shown
 
 
 class View(NamedTuple):
@@ -38,14 +39,7 @@ class View(NamedTuple):
     sections: list[Section]
     withheld: int  # tests that are left out; if any are, so is the total
     reference: Files
-
-
-def for_student(test: TestResult) -> TestResult:
-    """A test without what is for staff, and without anything that could give a held-out input away."""
-    verdict = replace(test.verdict, flags=[], charts=[], wrong={})
-    if test.held_out or verdict.outcome == "error":
-        verdict = replace(verdict, given="", expected=None, actual=None, detail="")
-    return replace(test, verdict=verdict, output="" if test.held_out else test.output)
+    hidden: int = 0  # tests that are never shown. Once grades are published, they are in the total and not `withheld`
 
 
 def said_once(result: Result, stand_alone: bool = False) -> Result:
@@ -85,25 +79,26 @@ def staff_view(result: Result) -> View:
 
 def student_view(report: Report) -> View:
     result, course = said_once(report.result), report.course
-    released: frozenset[Visibility] = course.released(result.assignment)
-    policy = course.policy(result.assignment)
-    tests = [for_student(test) for test in result.tests if test.visibility in released]
-    withheld = len(result.tests) - len(tests)
-    error = "The grader failed" if result.errors else ""
-    safe = replace(result, tests=tests, error=error, reference_files={}, attachments={}, extra={})
-    if withheld:  # a penalty in proportion to the total would give the total away
-        safe = replace(safe, adjustments=[])
+    released, policy = course.released(result.assignment), course.policy(result.assignment)
+    inputs = policy.published and policy.show_held_out
+    tests = [for_student(test, inputs) for test in result.tests if test.visibility in released]
+    hidden = sum(test.visibility == "hidden" for test in result.tests)
+    withheld = 0 if policy.published else len(result.tests) - len(tests)
+    sections = _sections(result, tests)
+    if policy.published:
+        sections = [section._replace(withheld=0) for section in sections if section.tests]
     reference = result.reference_files if policy.published and policy.show_reference else {}
-    return View(safe, False, _sections(result, tests), withheld, reference)
+    return View(student_result(result, tests, totalled=not withheld), False, sections, withheld, reference, hidden)
 
 
 def _sections(result: Result, shown: list[TestResult]) -> list[Section]:
     groups: dict[str, list[TestResult]] = {name: [] for name in result.questions if result.tests}
-    totals = dict.fromkeys(groups, 0)
+    totals, hidden = dict.fromkeys(groups, 0), dict.fromkeys(groups, 0)
     for test in shown:
         groups[test.question].append(test)
     for test in result.tests:
         totals[test.question] += 1
+        hidden[test.question] += test.visibility == "hidden"
     return [
         Section(
             name,
@@ -113,6 +108,7 @@ def _sections(result: Result, shown: list[TestResult]) -> list[Section]:
             worth(tests),
             worth(test for test in tests if test.earned is None),
             totals[name] - len(tests),
+            min(hidden[name], totals[name] - len(tests)),
         )
         for name, tests in groups.items()
     ]

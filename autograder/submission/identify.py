@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..assignment.assignment import load, submitted_files
 from ..assignment.host import Found
 from ..formats.files import Files
+from .archives import stem
 from .collect import Unpacked, Unreadable
 from .match import Matcher, names_it
 from .submission import Submission
@@ -68,7 +69,7 @@ class Identifier:
     def student_of(self, path: Path) -> str:
         """The name of the folder, zip or file, or of its parent where that name is not a person's."""
         path = path.resolve() if path.name in ("", "..") else path.absolute()
-        name = path.name if path.is_dir() else path.stem
+        name = path.name if path.is_dir() else stem(path.name)
         generic = {
             "submission",
             *self.folders,

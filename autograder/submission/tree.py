@@ -1,11 +1,16 @@
-"""A source's folders and files, alike whether they lie on disk or in a zip. Nothing is unpacked to disk."""
+"""A source's folders and files, alike whether they lie on disk or in an archive."""
 
+import errno
 import os
+import stat
+import tempfile
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Protocol
 
 from ..errors import GraderError, UsageError
 from ..formats.files import OUTPUT_MARK
+from .archives import ENDING, name_of, stem, tar_entries, zip_entry
+from .budget import MAX_BYTES
 from .collect import Collector, Unreadable, is_litter
 
 if TYPE_CHECKING:
@@ -88,8 +93,9 @@ class InZip:
 
     def add_to(self, collector: Collector, name: str) -> None:
         try:
-            collector.add_members(self.archive, [(path or name, entry) for path, entry in self.members], self.name)
-        except Unreadable:
+            entries = [zip_entry(self.archive, path or name, entry, self.name) for path, entry in self.members]
+            collector.add_entries(entries, self.name)
+        except (Unreadable, MemoryError):
             raise
         except Exception:  # zipfile has no one exception for a damaged archive
             raise GraderError(f"{self.archive.filename} is damaged at {self.name}. Download it again.") from None
@@ -101,13 +107,33 @@ def open_tree(source: Path) -> Node:
     import zipfile
 
     try:
-        archive = zipfile.ZipFile(source)
-    except Exception:
+        is_tar = ENDING.search(source.name) and source.suffix.lower() != ".zip"
+        archive = _as_zip(source) if is_tar else zipfile.ZipFile(source)
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EACCES):
+            raise
         raise UsageError(
-            f"{source} is neither a folder nor a whole zip file. If it was cut short, download it again."
+            f"{source} is neither a folder nor a whole archive. If it was cut short, download it again."
         ) from None
     entries = archive.infolist()
     if any(entry.flag_bits & 1 for entry in entries):
         raise UsageError(f"{source} is protected by a password. Unpack it, and give the folder.")
-    members = [(entry.filename.replace("\\", "/").removeprefix("./").lstrip("/"), entry) for entry in entries]
-    return InZip(archive, source.stem, members, True)
+    members = [(name_of(entry).removeprefix("./").lstrip("/"), entry) for entry in entries]
+    return InZip(archive, stem(source.name), members, True)
+
+
+def _as_zip(source: Path) -> "ZipFile":
+    """A tar can only be read in order, so its entries are copied to a temporary file that has no name."""
+    import zipfile
+
+    copy = tempfile.TemporaryFile()  # noqa: SIM115
+    with source.open("rb") as tar, zipfile.ZipFile(copy, "w") as archive:
+        for entry in tar_entries(tar, source.name, int):
+            info = zipfile.ZipInfo(entry.path)
+            info.external_attr = 0 if entry.read else stat.S_IFLNK << 16
+            fits = entry.size <= MAX_BYTES
+            archive.writestr(info, entry.read() if entry.read and fits else b"")
+            info.file_size = info.file_size if fits else entry.size  # its student is refused before it is read
+    archive = zipfile.ZipFile(copy)
+    archive.filename = str(source)
+    return archive

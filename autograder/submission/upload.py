@@ -31,4 +31,4 @@ class Upload(NamedTuple):
         collector = Collector()
         for name, node in self.parts:
             node.add_to(collector, name)
-        return collector.unpacked
+        return collector.finish()

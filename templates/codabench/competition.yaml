@@ -1,5 +1,5 @@
 version: 2
-title: {{ spec.title | json }}
+title: {{ spec.title[:256] | json }}
 description: {{ ("Submit " ~ module ~ ", which learns from training data and predicts held-out rows.") | json }}
 image: logo.png
 terms: pages/terms.md
@@ -13,7 +13,7 @@ pages:
 tasks:
 {% for phase in phases %}
   - index: {{ loop.index0 }}
-    name: {{ (spec.title ~ ", " ~ phase.name) | json }}
+    name: {{ (spec.title[:240] ~ ", " ~ phase.name) | json }}
     description: {{ phase.item.test.name | json }}
     ingestion_program: ingestion_program
     input_data: input_data/{{ phase.name }}
@@ -21,13 +21,14 @@ tasks:
     reference_data: reference_data/{{ phase.name }}
 {% endfor %}
 
+{# Codabench cuts a date that is not quoted to midnight. #}
 phases:
 {% for phase in phases %}
   - index: {{ loop.index0 }}
     name: {{ phase.name | capitalize }}
     description: {{ phase.item.test.name | json }}
-    start: {{ phase.start.strftime("%Y-%m-%d %H:%M:%S") }}
-    end: {{ phase.end.strftime("%Y-%m-%d %H:%M:%S") }}
+    start: "{{ phase.start.strftime("%Y-%m-%d %H:%M:%S") }}"
+    end: "{{ phase.end.strftime("%Y-%m-%d %H:%M:%S") }}"
     tasks: [{{ loop.index0 }}]
     execution_time_limit: {{ seconds }}
 {% if loop.first %}

@@ -27,7 +27,7 @@ fi
 "$python" -m venv "$root/venv"
 "$root/venv/bin/python" -m pip install --quiet --prefer-binary --requirement "$root/source/requirements.txt"
 
-# If the reference solution fails on this Python, the build fails now, and no student's submission later.
+# If the wall cannot start or the reference solution fails, the build fails now, and no student's submission later.
 cd "$root/source"
 chmod go-rwx .
 "${grader[@]}" rehearse

@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-from datetime import datetime
 
 import pytest
 from helpers import ROOT, Course
@@ -125,7 +124,7 @@ def test_the_bundle_follows_the_format(competition):
     named = [data["image"], data["terms"], *(page["file"] for page in data["pages"])]
     named += [public["starting_kit"] + "/run.py", public["public_data"] + "/Ytrain.csv"]
     assert data["version"] == 2 and all((platform.bundle / name).is_file() for name in named)
-    assert isinstance(public["start"], datetime) and public["start"] < public["end"] < final["start"] < final["end"]
+    assert isinstance(public["start"], str) and public["start"] < public["end"] < final["start"] < final["end"]
     assert final["auto_migrate_to_this_phase"] and final["hide_output"] and public["max_submissions_per_day"] == 5
     assert "ingestion_only_during_scoring" not in json.dumps(data, default=str)
 
@@ -199,9 +198,9 @@ def test_phases_follow_the_due_date_or_the_options(course, tmp_path):
     def phase(*options):
         return Codabench(tmp_path, export(course, "codabench", "lines", *options)[0]).competition["phases"][0]
 
-    assert phase()["end"] == datetime(2099, 3, 5, 4, 59, 59)
+    assert phase()["end"] == "2099-03-05 04:59:59"
     given = phase("--opens", "1 July 2031 9am", "--closes", "2031-07-08 12:00 UTC", "--daily-limit", 2)
-    assert (given["start"], given["end"]) == (datetime(2031, 7, 1, 13), datetime(2031, 7, 8, 12))
+    assert (given["start"], given["end"]) == ("2031-07-01 13:00:00", "2031-07-08 12:00:00")
     assert given["max_submissions_per_day"] == 2
 
 

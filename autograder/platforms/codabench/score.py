@@ -1,7 +1,6 @@
 """The scoring program: judge a prediction file with the code that `grade.py` judges it with."""
 
 import json
-import re
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,7 +13,7 @@ from ...formats.text import number, printable
 from ...grading.observations import decode, frozen_path
 from ...grading.scoring import score
 from ...reports.render import environment, render
-from ...reports.view import for_student
+from ...reports.shown import for_student
 from .handover import take_over
 
 SETTINGS, POINTS = "phase.json", "points"
@@ -22,14 +21,11 @@ LARGEST = 9_999_999_999  # Codabench keeps ten digits on each side of the point
 
 
 class Column(msgspec.Struct):
+    rank: str  # its name in a verdict
     title: str
+    key: str
     order: Literal["asc", "desc"]
     worst: float  # for an entry with no predictions to score, which must rank last
-
-    @property
-    def key(self) -> str:
-        key = re.sub(r"\W+", "_", self.title.lower()).strip("_")[:30]
-        return f"{key}_metric" if key in (POINTS, "") else key
 
 
 class Scoring(msgspec.Struct):
@@ -49,7 +45,7 @@ def main(inputs: Path, output: Path) -> None:
     if test.earned is None:
         raise GraderError(test.verdict.detail)
     values = {rank.name: rank.value for rank in test.verdict.ranks}
-    scores = {column.key: _fitted(float(values.get(column.title, column.worst))) for column in settings.columns}
+    scores = {column.key: _fitted(float(values.get(column.rank, column.worst))) for column in settings.columns}
 
     shown, program = for_student(test), Path(__file__).resolve().parents[3]
     page = render(program, "codabench/detailed_results.html", title=assignment.spec.title, test=shown)

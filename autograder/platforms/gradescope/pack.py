@@ -10,7 +10,7 @@ from ...course.settings import FILE as COURSE_FILE
 from ...course.settings import Course
 from ...formats.files import Files, read_folder, under
 from ...reports.render import environment, render
-from ..needs import imported, plugin_files, requirements
+from ..needs import imported, pip_options, plugin_files, requirements
 from ..snapshot import Snapshot
 from .run import SETTINGS, UNGRADED, BundleFile
 
@@ -21,6 +21,7 @@ GRADER_NEEDS = ("click", "jinja2", "msgspec", "numpy", "packaging", "pluggy", "p
 def pack(snapshot: Snapshot, course: Course, daily_limit: int | None) -> Files:
     assignment, plugins = snapshot.assignment, plugin_files()
     needs = requirements({*GRADER_NEEDS, *assignment.spec.packages, *imported(snapshot.files | plugins)})
+    lines = [*pip_options(needs.values()), *sorted(set(needs.values()))]
     words: Any = environment(course.folder).get_template("feedback.txt").module
     fallback = {
         "output": words.grader_error().strip(),
@@ -36,10 +37,10 @@ def pack(snapshot: Snapshot, course: Course, daily_limit: int | None) -> Files:
     return files | {
         SEED_FILE: f"{assignment.seed}\n".encode(),
         SETTINGS: msgspec.json.encode(BundleFile(snapshot.place, daily_limit)),
-        "requirements.txt": "".join(f"{line}\n" for line in sorted(set(needs.values()))).encode(),
+        "requirements.txt": "".join(f"{line}\n" for line in lines).encode(),
     }
 
 
 def grade_from_copy(files: Files) -> None:
     """Grade the reference from a copy of the bundle, which shows whether anything was left behind."""
-    run_from_copy(files, "-m", "autograder.cli.gradescope", "rehearse")
+    run_from_copy(files, "-m", "autograder.cli.gradescope", "rehearse", "--own-code")

@@ -3,11 +3,13 @@
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from ...formats.text import number, printable
 from ...grading.result import TestResult
 from ...reports.render import environment, render
-from ...reports.view import Report, for_student, said_once
+from ...reports.shown import for_student, student_result
+from ...reports.view import Report, said_once
 from ...values.text import cut
 from ...version import VERSION
 
@@ -19,9 +21,13 @@ def results(report: Report) -> dict[str, Any]:
     words: Any = environment(report.course.folder).get_template("feedback.txt").module
     data: dict[str, Any] = {} if result.errors or result.held else {"score": float(number(result.score))}
     hidden = any(test.visibility != "visible" for test in result.tests)
+    visible = [for_student(test) for test in result.tests if test.visibility == "visible"]
+    shown = student_result(result, visible, totalled=not hidden)
+    if hidden:  # the reasons alone
+        shown = replace(shown, notes=[*shown.notes, *(change.reason for change in result.adjustments)])
     data |= {
         "execution_time": round(sum(test.cpu or 0 for test in result.tests), 3),
-        "output": _text(words.summary(result, hidden)),
+        "output": _text(words.summary(shown, hidden)),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",

@@ -9,7 +9,7 @@ from ....assignment.assignment import load
 from ....authoring.bundle import write_zip
 from ....course.workspace import Workspace
 from ....formats.times import read_time
-from ....platforms.codabench.pack import pack, score_from_copy
+from ....platforms.codabench.pack import MOST_SECONDS, longest, pack, score_from_copy
 from ....platforms.codabench.phases import phases
 from ....reports.render import render
 from ...common import notify
@@ -48,3 +48,5 @@ def command(
         course.folder, "codabench/advice.txt", output=output, phases=both, image=image, daily_limit=daily_limit
     )
     click.echo(advice, nl=False)
+    if longest(both) > MOST_SECONDS:
+        notify(f"The limits allow an entry {longest(both)} s, but Codabench stops it after {MOST_SECONDS} s.")

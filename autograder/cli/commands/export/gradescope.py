@@ -32,6 +32,7 @@ def command(name: str, output: Path | None, daily_limit: int | None, seed: int |
         container=container(snapshot),
         reference=snapshot.reference,
         policy=course.policy(assignment.name),
+        free_late_days=course.settings.free_late_days,
         daily_limit=daily_limit,
     )
     click.echo(advice, nl=False)
