@@ -3,10 +3,14 @@
 import csv
 import io
 import json
+import tarfile
 import time
 import zipfile
 from pathlib import Path
 
+from hypothesis import settings
+
+QUICK = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 RIGHT, HALF, WRONG = (f"def add(a, b):\n    return {body}\n" for body in ("a + b", "abs(a + b)", "None"))
 SUMS = """
 - {name: Small, points: 4, example: ">>> add(1, 2)\\n3"}
@@ -21,6 +25,17 @@ def zipped(files):
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in files.items():
             archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def tarred(files, compression="gz"):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode=f"w:{compression}") as archive:
+        for name, content in files.items():
+            data = content if isinstance(content, bytes) else content.encode()
+            entry = tarfile.TarInfo(name)
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
     return packed.getvalue()
 
 

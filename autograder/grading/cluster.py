@@ -6,6 +6,7 @@ import os
 import sys
 import tempfile
 import threading
+import time
 import warnings
 import weakref
 from collections.abc import Callable, Iterator
@@ -48,11 +49,12 @@ class Cluster(Executor):
         self.jobs = max(workers, _ELASTIC)
         self._executor = self.client.get_executor(pure=False)
         self._shipments: dict[tuple[Path, int], object] = {}
-        if not workers:
-            notify(f"The scheduler at {address} has no workers yet. Grading starts when one joins.")
+        self._notify = notify
 
     def submit(self, perform: Callable[..., Any], /, *arguments: Any, **_: Any) -> "Future[Any]":
         (task,) = arguments
+        if not self._shipments:
+            self._await_worker()
         if self.client.status != "running":
             raise WallError(f"The scheduler at {self.address} is gone. The same command goes on from here.")
         with warnings.catch_warnings():
@@ -62,6 +64,14 @@ class Cluster(Executor):
                 self._shipments[key] = self.client.submit(_arrive, Shipment(load(*key)), pure=False)
             future: Future[Any] = self._executor.submit(_remotely, self._shipments[key], _Parcel(perform, task))
         return future
+
+    def _await_worker(self) -> None:
+        """Tasks that wait at the scheduler would all be sent to the first worker while it is still registering."""
+        with contextlib.suppress(OSError):
+            if not self.client.nthreads():
+                self._notify(f"The scheduler at {self.address} has no workers yet. Grading starts when one joins.")
+            while self.client.status == "running" and not self.client.nthreads():
+                time.sleep(0.5)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """The scheduler then drops this run's tasks and data. It and its workers stay up."""

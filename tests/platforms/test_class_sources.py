@@ -2,7 +2,7 @@
 
 import pytest
 import yaml
-from classes import HALF, LATE, REPORT, RIGHT, SUMS, WRONG, Class, hand_in, table, zipped
+from classes import HALF, LATE, REPORT, RIGHT, SUMS, WRONG, Class, hand_in, table, tarred, zipped
 
 CANVAS_EXPORT = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (3306),Sums (3307),Current Score
@@ -280,3 +280,32 @@ def test_a_roster_with_a_bom_and_crlf_under_the_c_locale(course):
     for as_zip in (True, False):
         run = Class(course, download(course, files, as_zip), "--roster", "roster.csv", env={"LC_ALL": "C"})
         assert run.totals == {"zm": "10", "明": "4"} and run.rows["zm"]["name"] == "Zoë Müller"
+
+
+def test_tar_archives_as_work_and_as_a_source(course):
+    course.assignment(SUMS)
+    work = {"ann.tar.gz": tarred({"./hw/solution.py": RIGHT}), "bo.tgz": tarred({"solution.py": HALF}, "")}
+    work["cy.tar.xz"] = tarred({"solution.py": RIGHT}, "xz")[:-40]
+    course.write({"all.tar.bz2": tarred({f"class/{name}": data for name, data in work.items()}, "bz2")})
+    assert Class(course, "all.tar.bz2").totals == {"ann": "10", "bo": "4", "cy": "0"}
+
+
+def test_names_as_macos_zips_them(course):
+    course.assignment(SUMS)
+    data = zipped({"ZoeXX/solution.py": RIGHT, "kim/solution.py": HALF}).replace(b"eXX", "e\u0308".encode())
+    course.write({"all.zip": data, "roster.csv": "id\nZo\u00eb\nkim\n"})
+    assert Class(course, "all.zip", "--roster", "roster.csv").totals == {"Zo\u00eb": "10", "kim": "4"}
+
+
+def test_a_canvas_quiz(course):
+    course.assignment(SUMS)
+    files = {"quill_mira5120_question_770_88320_solution.py": RIGHT, "ash5122_question_770_88322_solution-1.py": HALF}
+    assert Class(course, course.write(files, "quiz")).totals == {"5120": "10", "5122": "4"}
+
+
+@pytest.mark.parametrize(("source", "slug"), [("clones", "sums"), ("clones", "week-3"), ("lab-1-submissions", "lab-1")])
+def test_cloned_repositories(course, source, slug):
+    course.assignment(SUMS)
+    for login, code in (("m-quill", RIGHT), ("bokafor", HALF)):
+        course.write({"solution.py": code, ".git/HEAD": ""}, f"{source}/{slug}-{login}")
+    assert Class(course, source).totals == {"m-quill": "10", "bokafor": "4"}

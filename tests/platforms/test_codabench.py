@@ -192,6 +192,16 @@ def test_scoring_trusts_nothing_that_ingestion_left(lines, tmp_path, page):
     assert nothing.returncode == 1 and "not your fault" in nothing.stdout and not list(nothing.output.iterdir())
 
 
+def test_codabenchs_limits_are_kept(course, tmp_path):
+    folder = write_lines(course).folder / "assignments/lines"
+    course.write(
+        {"spec.yaml": LINE.replace("time: 2", "time: 400"), "plugin.py": PLUGIN.replace("Worst", "Long " * 9)}, folder
+    )
+    data = Codabench(tmp_path, export(course, "codabench", "lines")[0]).competition
+    assert [phase["execution_time_limit"] for phase in data["phases"]] == [600, 600]
+    assert max(len(column[field]) for column in data["leaderboards"][0]["columns"] for field in ("title", "key")) == 36
+
+
 def test_phases_follow_the_due_date_or_the_options(course, tmp_path):
     write_lines(course).write({"course.yaml": "time_zone: America/New_York\nassignments: {lines: {due: 2099-03-04}}"})
 

@@ -373,6 +373,23 @@ def test_outside_files_and_installed_plugins_reach_the_bundle(room, homework, co
     assert platform.run(work)["score"] == 1, platform.stdout
 
 
+@pytest.mark.skipif(not AS_ROOT or not shutil.which("setpriv"), reason="needs root and setpriv")
+def test_the_build_fails_where_the_wall_cannot_start(upload, course):
+    course.assignment(SUMS, {"reference/solution.py": RIGHT})
+    command = ["setpriv", "--bounding-set", "-setuid,-setgid,-sys_admin"]
+    command += ["../venv/bin/python", "-m", "autograder.cli.gradescope", "rehearse"]
+    source, env = upload(course).root / "source", os.environ | NO_LANDLOCK
+    process = subprocess.run(command, cwd=source, env=env, capture_output=True, text=True)
+    assert process.returncode == 1 and "cannot be confined" in process.stderr and "Traceback" not in process.stderr
+
+
+def test_a_bundle_asks_for_pytorchs_cpu_build(course):
+    pytest.importorskip("torch")
+    course.assignment(SUMS, {"reference/solution.py": RIGHT}, top="packages: [torch]")
+    lines = zipfile.ZipFile(export(course, "gradescope", "sums")[0]).read("requirements.txt").decode().split()
+    assert lines[0].endswith("/whl/cpu") and any(line.startswith("torch<=") for line in lines)
+
+
 def test_the_build_fails_where_the_reference_does(upload, course):
     course.assignment(SUMS, {"reference/solution.py": RIGHT})
     source = upload(course).root / "source"

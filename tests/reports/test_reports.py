@@ -1,6 +1,7 @@
 """Who sees what, and that every output agrees."""
 
 import pytest
+from classes import Class
 from helpers import ROOT
 
 SECRET = "zebra-4417"
@@ -99,3 +100,18 @@ def test_a_course_overrides_templates_and_a_broken_one_is_our_fault(course):
     graded = course.grade("")
     assert (graded.status, graded.score) == (1, None)
     assert "nothing" in graded.results["extra_data"]["errors"][0]
+
+
+def test_a_courses_template_is_given_nothing_that_is_for_staff(course):
+    reference = f"def echo(x):\n    print('{SECRET} by the reference')\n    return x\n"
+    course.assignment(TESTS, {**FILES, "reference/solution.py": reference}, TOP)
+    everything = "{{ result }} {{ sections }} {{ reference }} {{ result.flags }}"
+    summary = "{% macro summary(result, hidden) %}{{ result }}{% endmacro %}"
+    explain = "{% macro explain(test) %}{{ test }}{% endmacro %}"
+    course.write({"report.html": everything, "staff.html": everything, "feedback.txt": summary + explain}, "templates")
+    course.write({"work/sam/solution.py": "def echo(x): return x + '!'", "roster.csv": "id\nkim\n"})
+    run = Class(course, "work", "--roster", "roster.csv")
+    results = run.results("sam")
+    told = run.read("sam") + results["output"] + results["tests"][0]["output"]
+    for words in (SECRET, "by the reference", "not on the roster", "Never"):
+        assert words in run.read("sam", "staff.html") and words not in told

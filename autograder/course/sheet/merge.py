@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import datetime, timezone
 from fractions import Fraction
+from typing import NamedTuple
 
 from ...errors import UsageError
 from ...formats.text import printable
@@ -12,6 +13,16 @@ from ..settings import Policy
 from ..store import Store
 from .columns import Column
 from .file import REVISION, Names, SheetFile, up_to
+
+INSIST = "mine"
+
+
+class _Row(NamedTuple):
+    file: SheetFile
+    line: int
+    start: int  # how many of its student's marks there were when it was written
+    own: bool  # whether it is one marker's, who may go on changing what they gave
+    insists: bool
 
 
 class Merge:
@@ -50,9 +61,9 @@ class Merge:
                 self.notices.append(f"{_place(file, line, cells)} matches no one student, so the row does not count.")
             return
         history = self.history.setdefault(person.id, [])
-        start = up_to(named, history)
+        row = _Row(file, line, up_to(named, history), own or not named, named.lower() == INSIST)
         for column, value in typed.items():
-            if (value or history) and self._is_new(column, value, history, start, file, line, own or not named):
+            if (value or history) and self._is_new(column, value, history, row):
                 now, work = datetime.now(timezone.utc), self.seen.get(person.id, "")
                 mark = Mark(cell=column.cell, value=value, author=printable(file.path.name), time=now, work=work)
                 history.append(self.store.add_mark(self.assignment, person.id, mark))
@@ -61,13 +72,9 @@ class Merge:
         if WHOLE[0] in marks and Fraction(marks[WHOLE[0]].value) and Cell("reason") not in marks:
             raise ValueError("an adjustment needs its reason, which the student is shown")
 
-    def _is_new(
-        self, column: Column, value: str, history: list[Mark], start: int, file: SheetFile, line: int, own: bool
-    ) -> bool:
-        """Whether a cell was changed here and nowhere else since the row had the first `start` marks.
-
-        A row that is one marker's `own` may go on changing what it gave.
-        """
+    def _is_new(self, column: Column, value: str, history: list[Mark], row: _Row) -> bool:
+        """Whether a cell was changed here since its row's revision. Raises ValueError if it was elsewhere too."""
+        file, line, start, own, insists = row
         before = [mark.value for mark in history[:start] if mark.cell == column.cell]
         since = [mark for mark in history[start:] if mark.cell == column.cell]
         here, was = column.show(value, self.policy), column.show(before[-1] if before else "", self.policy)
@@ -82,6 +89,8 @@ class Merge:
                     f"{file.path}:{line}: {column.name} is '{here}', as in an old copy. The later '{later[-1]}' stands."
                 )
             return False
+        if insists:
+            return True
         if last.revision in self._taken:
             other, at = self._taken[last.revision]
             where = f"on line {at}" + ("" if other is file else f" of {other.path}")
@@ -91,7 +100,7 @@ class Merge:
             where = f"from {last.author}, {show_time(last.time)}"
         raise ValueError(
             f"there are other marks {where}: {column.name} is '{later[-1]}' there and '{here}' here."
-            " Make them agree. Once a run has written the sheet again, it can be changed there"
+            f" Make them agree, or type `{INSIST}` as this row's revision for it to count"
         )
 
 
