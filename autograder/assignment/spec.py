@@ -63,6 +63,10 @@ class Test(Inherited, kw_only=True):
     check: Annotated[Check, Meta(extra={"one_of": "checks"})]
     points: Annotated[Fraction | None, Meta(description="By default a share of the question's, or 1")] = None
     deduct: Annotated[Fraction | None, Meta(description="Points taken off when it fails")] = None
+    extra_credit: Annotated[bool, Meta(description="Its points come on top of the maximum")] = False
+    give_points: Annotated[
+        bool | list[str], Meta(description="Everyone gets its points, since it is broken; or those of these parts")
+    ] = False
     flag: Annotated[bool, Meta(description="Tell staff when it fails")] = False
     hint: Annotated[str, Meta(description="Shown when it fails")] = ""
     provided: Annotated[list[FileName], Meta(description="Files and folders for this test alone")] = []
@@ -81,28 +85,38 @@ class Question(Inherited, kw_only=True):
     id: Identifier
     title: str = ""
     points: Annotated[Fraction | None, Meta(description="Shared among the tests that give none")] = None
+    extra_credit: Annotated[bool, Meta(description="Its points come on top of the maximum")] = False
     tests: Annotated[list[Test], Meta(min_length=1)]
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.title = self.title or self.id
         stated = [test for test in self.tests if test.points is None and test.check.worth() is not None]
-        if self.points is None or self._has_room_for(stated):
-            for test in stated:
+        fits = self.points is None or self._has_room_for([test for test in stated if self._counts(test)])
+        for test in stated:
+            if fits or not self._counts(test):
                 test.points = test.check.worth()
         if self.points is not None:
             self._share(self.points)
+        for test in self.tests:
+            test.extra_credit |= self.extra_credit
+
+    def _counts(self, test: Test) -> bool:
+        """Whether the test is part of the question's points, and not on top of them."""
+        return self.extra_credit or not test.extra_credit
 
     def _has_room_for(self, stated: list[Test]) -> bool:
         """Whether these tests can be worth what their checks say. If not, they share what is left."""
-        rest = (self.points or 0) - sum(test.points or 0 for test in self.tests)
+        tests = list(filter(self._counts, self.tests))
+        rest = (self.points or 0) - sum(test.points or 0 for test in tests)
         rest -= sum(test.check.worth() or 0 for test in stated)
-        others_share = sum(test.points is None for test in self.tests) > len(stated)
+        others_share = sum(test.points is None for test in tests) > len(stated)
         return rest > 0 if others_share else rest == 0
 
     def _share(self, points: Fraction) -> None:
-        sharing = [test for test in self.tests if test.points is None]
-        rest = points - sum(test.points or 0 for test in self.tests)
+        tests = list(filter(self._counts, self.tests))
+        sharing = [test for test in tests if test.points is None]
+        rest = points - sum(test.points or 0 for test in tests)
         if rest < 0 or (rest and not sharing):
             raise ValueError(
                 f"this question is worth {number(points)}, but its tests add up to {number(points - rest)}"

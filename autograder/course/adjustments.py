@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..assignment.assignment import Assignment, Item
+from ..checks.verdict import Verdict
 from ..formats.text import number
 from ..grading.result import Adjustment, Result, TestResult, earned
 from ..submission.work import Work
@@ -41,6 +42,13 @@ def _marked(test: TestResult, item: Item, marks: Marks) -> TestResult:
         verdict=replace(verdict, outcome="passed" if share == 1 else "wrong"),
         held_out=test.held_out and item.test.check.runs_code,
     )
+
+
+def with_nothing_handed_in(result: Result) -> Result:
+    """Not even the points that everyone gets."""
+    missing = Verdict("missing", result.problem)
+    tests = [test if is_open(test) else replace(test, earned=Fraction(), verdict=missing) for test in result.tests]
+    return replace(result, tests=tests)
 
 
 def with_nothing_to_mark(result: Result) -> Result:

@@ -91,7 +91,7 @@ def pack(record: object) -> bytes:
 
 def unpack(data: bytes, kind: type[T]) -> T:
     """Raises msgspec.ValidationError for a whole record of another shape."""
-    return msgspec.convert(json.loads(inflate(data)), kind, dec_hook=lambda kind, value: kind(value))
+    return msgspec.convert(json.loads(inflate(data)), kind, str_keys=True, dec_hook=lambda kind, value: kind(value))
 
 
 def inflate(data: bytes) -> bytes:

@@ -40,8 +40,9 @@ def migrate(store: Store, output: Output) -> None:
         for (assignment, student), summary in sorted(results.items()):
             store.save(replace(summary, basis="", stamp="", lacks_files=True))
             told.setdefault(assignment, {})[student] = summary.score
-            if summary.name or student not in students:
-                students[student] = Student(student, summary.name, [_id(student)], stranger=True)
+            name = listed.get((assignment, student), summary).name or summary.name
+            if name or student not in students:
+                students[student] = Student(student, name, [_id(student)], stranger=True)
         for assignment, scores in told.items():
             store.set_fact(f"told {assignment}", scores)
         store.set_students(list(students.values()), {})

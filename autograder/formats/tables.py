@@ -9,6 +9,7 @@ Cell = bool | int | float | str
 
 _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\r?\n', re.I)  # Excel's way of naming it
+_QUOTED = re.compile(r'(?<![^,;|\s])(?:"[^"]*"?)+')  # a cell in quotes, which may span lines
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+([eE][-+]?\d+)?")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|[-+]?(nan|inf)", re.I | re.A)
 
@@ -46,7 +47,8 @@ def read_table(text: str) -> Table:
 
 def _separator(lines: list[str]) -> str:
     """The one that splits the most lines into the same number of cells. A decimal comma loses a tie."""
-    sample = [re.sub(r'"[^"]*"', "", line[:100_000]) for line in lines[:50] if line.strip()]
+    text = _QUOTED.sub("x", "".join(line[:100_000] for line in lines[:200]))
+    sample = [line for line in re.split(r"[\r\n]+", text) if line.strip()][:50]
 
     def merit(separator: str) -> tuple[int, bool]:
         widths = Counter(line.count(separator) for line in sample if separator in line)

@@ -30,7 +30,29 @@ def score(
     else:
         parts = _with_points(item, judged)
     by_name = {result.name: result for result in theirs or ()}
-    return [_result(item, part, points, len(parts), by_name.get(part.name), seen.memory) for part, points in parts]
+    results = [_result(item, part, points, len(parts), by_name.get(part.name), seen.memory) for part, points in parts]
+    return with_credit(item, results)
+
+
+def with_credit(item: Item, results: list[TestResult]) -> list[TestResult]:
+    """After the spec's `give_points` and `extra_credit`."""
+    given = item.test.give_points
+    if isinstance(given, list):
+        if unknown := [name for name in given if len(results) > 1 and name not in (one.name for one in results)]:
+            flags = [*results[0].verdict.flags, f"`give_points` names {unknown[0]}, which is no part of this test."]
+            results = [replace(results[0], verdict=replace(results[0].verdict, flags=flags)), *results[1:]]
+        results = [_given(result) if result.name in given else result for result in results]
+    elif given:
+        results = list(map(_given, results))
+    if item.test.extra_credit:
+        return [replace(result, points=Fraction(), bonus=result.points) for result in results]
+    return results
+
+
+def _given(result: TestResult) -> TestResult:
+    verdict = Verdict("passed", "Everyone gets this test's points.", written=result.verdict.written)
+    verdict = replace(verdict, measures=result.verdict.measures, ranks=result.verdict.ranks)
+    return replace(result, earned=max(result.points, result.earned or Fraction()), verdict=verdict, hint="")
 
 
 def _with_points(item: Item, parts: list[Part]) -> list[tuple[Part, Fraction]]:

@@ -4,7 +4,15 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from ..course.adjustments import Timing, is_open, with_adjustment, with_lateness, with_marks, with_nothing_to_mark
+from ..course.adjustments import (
+    Timing,
+    is_open,
+    with_adjustment,
+    with_lateness,
+    with_marks,
+    with_nothing_handed_in,
+    with_nothing_to_mark,
+)
 from ..course.doubts import strays, with_doubts
 from ..course.marks import marked_earlier
 from ..course.summary import Summary, summarise
@@ -18,7 +26,9 @@ from .subject import Facts, Subject
 
 def finish(subject: Subject, facts: Facts, submission: Submission, tested: Result) -> Summary:
     run, main, result = subject.run, facts.main, tested
-    if subject.assignment:
+    if not main:
+        result = with_nothing_handed_in(result)
+    elif subject.assignment:
         result = with_doubts(result, submission, subject.assignment.spec.files)
     work = digest([digest_files(submission.files), digest_files(result.attachments)])[:32]
     if result.errors:

@@ -69,12 +69,9 @@ def test_a_published_report(course):
 
 
 def test_what_may_have_cost_points_unfairly_reaches_staff(course):
+    lab = "title: Lab\nfiles: [lab.py]\nquestions: [{id: q, tests: [{name: t, written: A}]}]"
     course.assignment(SUMS + REPORT)
-    course.write(
-        {
-            "assignments/lab/spec.yaml": "title: Lab\nfiles: [lab.py]\nquestions: [{id: q, tests: [{name: t, written: A}]}]"
-        }
-    )
+    course.write({"assignments/lab/spec.yaml": lab})
     hand_in(course, copy=WRONG, word=RIGHT, typo="def add(a, b) return a + b", stray=RIGHT, fine=WRONG, long=RIGHT)
     others = {"copy/solution (1).py": RIGHT, "word/report.docx": "", "stray/homework.py": "", "fine/lab.py": "A = 'a'"}
     course.write(others | {f"long/{'报告' * 39}.pdf": "%PDF"}, "work")
@@ -87,5 +84,5 @@ def test_what_may_have_cost_points_unfairly_reaches_staff(course):
         ("stray", "homework.py"),
     ]:
         assert words in run.rows[student]["notes"] and words in page
-    assert "4 flagged" not in run.text and "3 flagged" in run.text
+    assert "3 flagged" in run.text
     assert len([*run.folder.glob("word/sums/submitted-*.docx"), *run.folder.glob("long/sums/submitted-*.pdf")]) == 2

@@ -12,7 +12,7 @@ from ...checks.verdict import OPEN, Observation, Outcome, Rank, Verdict, Visibil
 from ...formats.tables import cell_value
 from ...grading.grader import Grader
 from ...grading.result import Result, TestResult
-from ...grading.scoring import score
+from ...grading.scoring import score, with_credit
 from ...submission.submission import Submission
 
 
@@ -65,7 +65,7 @@ def recorded_tests(assignment: Assignment, recorded: bytes) -> tuple[list[TestRe
         if not item.test.check.runs_code:
             tests += score(item, Observation(), None)
         elif key in found:
-            tests += found[key]
+            tests += with_credit(item, found[key])
         else:
             lacking = key
     return tests, lacking
