@@ -1,6 +1,7 @@
 title: "Homework 9: Perceptrons"
 files: [perceptrons.py]
 limits: {time: 10, memory: 512}
+strict_types: false  # 1 and 0 will do for True and False
 
 # Students get each `train` file as a list in this module. To use a course's own data, replace the files.
 data_module: perceptrons_data

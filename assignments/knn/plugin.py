@@ -40,13 +40,14 @@ class Neighbours:
         skip_own: bool = False,
         most: int | None = None,
         distance: Distance = euclidean,
+        lower_first: bool = True,
     ) -> None:
         points = np.array(train.features, float)
         self.classes, codes = np.unique(train.labels, return_inverse=True)
         orders, distances = [], []
         for at, query in enumerate(np.array(queries.features, float)):
             far = distance(points - query)
-            order = np.lexsort((codes, far))
+            order = np.lexsort((codes if lower_first else -codes, far))
             orders.append((order[order != at] if skip_own else order)[:most])
             distances.append(far[orders[-1]])
         self.codes, self.distances = codes[np.array(orders)], np.array(distances)  # by query, nearest first
@@ -61,11 +62,11 @@ class Neighbours:
         """Each k that gives these predictions."""
         return _ks(self.answers == np.array(predicted)[:, None])
 
-    def ties_aside(self, predicted: list[Any], first: int = 0) -> list[int]:
-        """Each k that gives them, from query `first` on, if a tied vote may go to any of the neighbours."""
+    def ties_aside(self, predicted: list[Any]) -> list[int]:
+        """Each k that gives them if a tied vote may go to any of the neighbours."""
         said = np.array(predicted)[:, None]
         among = np.logical_or.accumulate(self.classes[self.codes] == said, axis=1)
-        return _ks(((self.answers == said) | (among & self.tied))[first:])
+        return _ks((self.answers == said) | (among & self.tied))
 
     def other_rules(self, k: int) -> dict[str, Array]:
         """The predictions under each common wrong rule for tied votes."""
@@ -126,13 +127,19 @@ class DistanceTies(Rule, kw_only=True):
         wrong = [said != label for said, label in zip(predicted[:islands], rows.test.labels, strict=False)]
         if not any(wrong) or near.exact(predicted):  # a k beyond the islands' size has other answers
             return Verdict("passed")
-        if not (ks := near.ties_aside(predicted, islands)) or ks[0] > generate.ISLAND_SIZE:
+        if not (ks := self.in_another_order(predicted, rows, context)):
             return Verdict("unsettled", NO_K)
         verdict = self.contrast(predicted, ks[0], rows, context)
         verdict.given += "\nThe first two are equally near."
         always = all(wrong[0::4] + wrong[1::4]) or all(wrong[2::4] + wrong[3::4])  # in both orders of the file
         message = "Of two neighbours that are equally near, the one with the lower label must win."
         return self.breach("the higher label" if always else "whichever is sorted first", message, verdict)
+
+    def in_another_order(self, predicted: list[Any], rows: Dataset, context: Context) -> list[int]:
+        """Each k that gives the predictions if the only fault is the order of equally near neighbours."""
+        other = context.materials.once(("higher first", self.data), partial(Neighbours, *rows, lower_first=False))
+        said = np.array(predicted)[:, None]
+        return _ks((self.neighbours(context).answers == said) | (other.answers == said))
 
 
 class Euclidean(Rule, kw_only=True):

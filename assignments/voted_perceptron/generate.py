@@ -6,7 +6,8 @@ from random import Random
 Rows = list[tuple[list[int], int]]
 
 SINGLES = 20  # `conflicts` starts with so many queries of one word
-TRIPLED = 40  # and ends with so many queries again, three times as long
+SCALED = [1, 0]  # then come two queries with these labels, which rescaled columns would swap
+TRIPLED = 40  # and it ends with so many queries again, three times as long
 
 
 def documents(rng: Random, train: int, test: int, words: int) -> tuple[Rows, Rows]:
@@ -39,9 +40,10 @@ def conflicts(rng: Random) -> tuple[Rows, Rows]:
     vote on a mix of words is not the sum of the votes on each, as the score of a single weight vector would be.
     Scaling each row to one length undoes that, so a second set of words has documents that are all alike.
     The weight of such a word is mostly right and otherwise 0, and again the votes do not add up.
+    Last come two pairs of words, in each of which one word is a hundred times as frequent as the other.
     """
     words, each, alike = SINGLES // 2, 12, 5
-    width = words * (each + alike)  # some real entries need as many columns as rows
+    width = words * (each + alike) + 4 * alike  # some real entries need as many columns as rows
 
     def padded(counts: list[int], before: int = 0) -> list[int]:
         return [0] * before + counts + [0] * (width - before - len(counts))
@@ -62,6 +64,11 @@ def conflicts(rng: Random) -> tuple[Rows, Rows]:
         counts[word] = rng.randint(90, 110) * (1 if at else 5)
         train.append((padded(counts), word % 2 if at else 1 - word % 2))
     queries = [padded([length], word) for word in range(words) for length in (100, 900)]
+    for pair, label in enumerate(SCALED):
+        start = 2 * (words + pair)
+        train += [(padded([1000], start), label), (padded([10], start + 1), 1 - label)] * alike
+        queries.append(padded([100, 1000], start))
+    queries += [padded([10_000], 2 * (words + pair)) for pair in range(2)]  # for those who scale by the test rows
     queries += [mixture() for _ in range(180)]
     for _ in range(180):
         pool = range(words) if rng.random() < 0.8 else range(rng.randrange(2), words, 2)

@@ -17,9 +17,9 @@ FAULTS = {
     "averaged": "Your predictions are an averaged perceptron's. A vector must vote with the sign of its score.",
     "unweighted": "Every weight vector has one vote in your predictions. Each must have as many as its count.",
 }
-UNMOVED = (
-    "One weight vector gives all of your predictions. But your training was not swayed by the long rows in this"
-    " data, as happens if they are rescaled, and then a vote can look the same. So this check settles nothing."
+RESCALED = (
+    "One weight vector gives all of your predictions. But a rare word counts as much as a frequent one, as"
+    " happens if the data is rescaled, and then a vote can look the same. So this check settles nothing."
 )
 
 
@@ -27,15 +27,13 @@ def replay(rows: Array, signs: Array, queries: Array, passes: int) -> Iterator[t
     """After each pass of the handout's algorithm, the scores under each way of predicting."""
     weights, count = np.zeros(rows.shape[1]), 0
     voted, averaged, unweighted, last = np.zeros((4, len(queries)))
-    for done in range(passes):
+    for _ in range(passes):
         for row in rows * signs[:, None]:
             if weights @ row <= 0:
                 voted, averaged = voted + count * np.sign(last), averaged + count * last
                 weights, count = weights + row, 0
                 last = queries @ weights
                 unweighted = unweighted + np.sign(last)
-                if done:  # the first vectors score most queries 0, and so would explain anything
-                    yield "any one", last
             count += 1
         for kept in (1, 0):  # many entries leave the final vector out
             yield "voted", voted + kept * count * np.sign(last)
@@ -112,11 +110,11 @@ class Votes(Probe, kw_only=True):
             if len(set(predicted)) > 1 and replays.agreement(way, signs) == 1:
                 return self.breach(way, message)
         if separable(replays.queries, signs):
-            if predicted.count(label := max(set(predicted), key=predicted.count)) > 0.95 * len(predicted):
+            label = max(set(predicted), key=predicted.count)
+            if predicted.count(label) > 0.95 * len(predicted) and set(predicted[: generate.SINGLES]) == {label}:
                 return self.breach(f"always {label}", f"Your entry predicts {label} for all or nearly all rows.")
-            unmoved = predicted[: generate.SINGLES] == rows.test.labels[: generate.SINGLES]
-            if unmoved and replays.agreement("any one", signs) < 1:
-                return Verdict("unsettled", UNMOVED)
+            if predicted[generate.SINGLES :][:2] != generate.SCALED:
+                return Verdict("unsettled", RESCALED)
             message = "One weight vector gives all of your predictions, on data where a vote would not."
             return self.breach("linear", message)
         # A vote in another order, or from another start, cannot be replayed. But a query's length never sways it.

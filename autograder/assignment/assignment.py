@@ -18,11 +18,13 @@ from ..formats.files import Files
 from ..formats.typed_yaml import Reader, compose
 from ..languages.base import Language
 from ..languages.connection import Code
+from ..languages.python.names import Names, names_in, owned_by_tests, used
 from ..values.compare import Comparison
 from ..values.tolerance import Tolerance
 from . import host
 from .layout import SPEC, Layout
 from .spec import Question, Spec, Test, Tolerances
+from .unreleased import names_file, only_for_unreleased
 from .variants import Variant, load_variants
 
 
@@ -107,7 +109,29 @@ class Assignment:
     def code(self, test: Test, files: Files) -> tuple[Language, Code]:
         """What a test puts behind the wall, given a submission's files."""
         language, names = self.language(test)
-        return language, Code(lay_over(files, self.provided), names, tuple(self.spec.packages))
+        own = self.provided_to(test)
+        laid, secret = lay_over(files, self.provided | own), bool(own) and test.is_held_out
+        return language, Code(laid, names, tuple(self.spec.packages), self.test_names, self.registry.types, secret)
+
+    def setup(self, item: Item) -> list[str]:
+        return [part.setup for part in (self.spec, item.question, item.test) if part.setup]
+
+    def names_in(self, solution: Files) -> Names:
+        sources = {name: data for name, data in solution.items() if name in self.spec.files and name.endswith(".py")}
+        modules = {name.partition("/")[0].removesuffix(".py") for name in solution}
+        return names_in(sources, modules - {name.removesuffix(".py") for name in self.provided})
+
+    @functools.cached_property
+    def test_names(self) -> dict[str, str]:
+        """The names that are never the student's. It is frozen in an export, which may lack the reference."""
+
+        def make(_: object) -> dict[str, str] | None:
+            if not self.reference:
+                return None
+            code = (code for item in self.items.values() for code in (*self.setup(item), *item.test.check.sources()))
+            return owned_by_tests(self.names_in(self.reference), set().union(*map(used, code)))
+
+        return self.materials.draw("the tests' own names", make) or {}
 
     def around(self, name: str) -> tuple[Files, str]:
         return self.materials.once(("around", name), lambda: self.layout.around(name))
@@ -135,18 +159,41 @@ class Assignment:
 
     def provide(self, training: Callable[[str], Rows]) -> Files:
         """`training` gives a data set's rows for the data module."""
-        files: Files = {}
-        for name in self.spec.provided:
-            files |= self.layout.read_named(name, Path(name).name)
+        files = self._read_provided(self.spec.provided)
+        files = {name: data for name, data in files.items() if name not in self.unreleased}
         if self.spec.data_module:
             rows = {name: json.dumps(training(name).pairs, separators=(",", ":")) for name in self.materials.datasets}
             files[f"{self.spec.data_module}.py"] = _data_module(rows)
         return files
 
+    def provided_to(self, test: Test) -> Files:
+        """What this test has besides `provided`."""
+        files = self.materials.once(("provided", *test.provided), lambda: self._read_provided(test.provided))
+        if test.visibility == "visible" or not self.unreleased:
+            return files
+        return {name: data for name, data in self.unreleased.items() if names_file(test, name)} | files
+
+    @functools.cached_property
+    def unreleased(self) -> Files:
+        """Provided files that only tests which are not visible name. Only those tests have them."""
+        tests = [item.test for item in self.items.values()]
+        if not self.spec.provided or all(test.visibility == "visible" for test in tests):
+            return {}
+        code = self.layout.read(("plugin", "reference", "starter"))
+        public = [data for name, data in code.items() if name.endswith(".py")]
+        public += [part.setup.encode() for part in (self.spec, *self.spec.questions)]
+        return only_for_unreleased(self._read_provided(self.spec.provided), tests, public)
+
+    def _read_provided(self, names: list[str]) -> Files:
+        files: Files = {}
+        for name in names:
+            files |= self.layout.read_named(name, Path(name).name)
+        return files
+
     def make_data(self) -> None:
         """Make all the data that the tests need. A fault is left for the test that meets it to report."""
         with contextlib.suppress(Exception, SystemExit):
-            _ = self.provided
+            _ = self.provided, self.test_names
         for item in self.items.values():
             with contextlib.suppress(Exception, SystemExit):
                 item.test.check.prepare(item.context)

@@ -49,6 +49,11 @@ class Hooks:
         raise NotImplementedError
 
     @hookspec
+    def autograder_types(self) -> Mapping[str, Callable[[Any], object]]:
+        """Functions that turn an object into values that can be compared, by the name of its class."""
+        raise NotImplementedError
+
+    @hookspec
     def autograder_reporters(self) -> Mapping[str, Reporter]:
         """Functions that turn a result into a file's contents, by the file's name."""
         raise NotImplementedError

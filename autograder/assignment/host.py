@@ -1,6 +1,8 @@
 """The plugin host. Plugins come from assignment folders and entry points, never from a submission."""
 
+import dis
 import functools
+import inspect
 import pkgutil
 import sys
 from collections.abc import Callable, Mapping
@@ -32,6 +34,7 @@ class Registry(NamedTuple):
     generators: dict[str, Generator]
     datasets: dict[str, Generator]
     metrics: dict[str, Metric]
+    types: dict[str, Callable[[Any], object]]
     reporters: dict[str, Reporter]
 
 
@@ -83,6 +86,7 @@ def _gather(plugins: Mapping[str, object]) -> Registry:
         generators=_by_name(hook.autograder_generators, callable, "function"),
         datasets=_by_name(hook.autograder_datasets, callable, "function"),
         metrics=_by_name(hook.autograder_metrics, _is_metric, "Metric(title, function)"),
+        types=_by_name(hook.autograder_types, _stands_alone, "function that uses none of the plugin's names"),
         reporters=reporters,
     )
 
@@ -106,6 +110,16 @@ def _by_name(hook: pluggy.HookCaller, fits: Callable[[object], bool], wanted: st
             raise GraderError(f'{hook.name} must return a dict such as {{"name": {wanted}}}')
         found |= offer
     return found
+
+
+def _stands_alone(item: object) -> bool:
+    if not inspect.isfunction(item) or item.__closure__ or item.__defaults__:
+        return False
+    codes = [item.__code__]
+    for code in codes:
+        codes += filter(inspect.iscode, code.co_consts)
+    steps = (step for code in codes for step in dis.get_instructions(code))
+    return not any(step.opname == "LOAD_GLOBAL" and step.argval in item.__globals__ for step in steps)
 
 
 def _is_metric(item: object) -> bool:

@@ -76,6 +76,11 @@ class Test(Inherited, kw_only=True):
         if min(self.points or 0, self.deduct or 0) < 0:
             raise ValueError("points cannot be negative. To take points off, write `deduct: 2`")
 
+    @property
+    def is_held_out(self) -> bool:
+        """Whether its inputs are secret."""
+        return self.check.held_out or self.visibility != "visible"
+
 
 class Question(Inherited, kw_only=True):
     """A group of tests with a score of its own."""

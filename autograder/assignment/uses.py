@@ -39,7 +39,7 @@ def uses(value: object, what: str, kind: Any = None) -> Iterator[str]:
 def is_held_out(assignment: Assignment, dataset: str) -> bool:
     """A data set's test rows are secret unless it serves only tests that show students their inputs."""
     tests = [item.test for item in assignment.items.values() if dataset in uses(item.test.check, "datasets")]
-    return not tests or any(t.check.held_out or not t.check.runs_code or t.visibility != "visible" for t in tests)
+    return not tests or any(test.is_held_out or not test.check.runs_code for test in tests)
 
 
 def secret_files(assignment: Assignment) -> Files:
@@ -55,12 +55,19 @@ def secret_files(assignment: Assignment) -> Files:
     for item in assignment.items.values():
         if item.test.visibility != "visible":
             names += uses(item.test.check, "files")
-    return {
+    return _only_for_held_out_tests(assignment) | {
         path: content
         for name in (*names, *sorted(held - public))
         for path, content in assignment.layout.read_named(name, name).items()
         if content.strip() and (path == name or _TEST_FILE.search(path))  # a suite's helpers may be shared
     }
+
+
+def _only_for_held_out_tests(assignment: Assignment) -> Files:
+    tests = [item.test for item in assignment.items.values()]
+    shown = {data for test in tests if not test.is_held_out for data in assignment.provided_to(test).values()}
+    secret = [assignment.provided_to(test) for test in tests if test.is_held_out]
+    return {name: data for files in secret for name, data in files.items() if data.strip() and data not in shown}
 
 
 def exposed(assignment: Assignment, files: Mapping[str, bytes]) -> list[str]:

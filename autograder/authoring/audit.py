@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from ..assignment.assignment import Assignment
 from ..assignment.uses import exposed
 from ..assignment.variants import Variant
-from ..checks.verdict import Observation
 from ..errors import GraderError
 from ..formats.files import Files
 from ..formats.text import count, number
@@ -13,6 +12,7 @@ from ..grading.grader import Grader
 from ..grading.result import Result, TestResult
 from ..submission.submission import Submission
 from .findings import Finding, Level, errors, explain, label, labels
+from .soundness import leaning, reviews, unsteady
 
 ROOM = 0.5  # the share of a limit that a right solution may use; students' code, and other machines, are slower
 
@@ -29,10 +29,12 @@ def audit(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
     result = grader.reference_result(assignment)
     yield from _right(assignment, result)
     if not result.error:
-        yield from _reviews(assignment, grader)
+        yield from reviews(assignment, grader)
     if errors(result) or any(test.failed for test in result.tests):
         yield Finding("note", "the rest", "not checked until the reference passes")
         return
+    yield from unsteady(assignment, grader, result)
+    yield from leaning(assignment)
 
     # Diagnosis needs these same runs. Started together they fill every core, and grading finds them in the cache.
     runs = [run for question in assignment.spec.questions for *_, run in grader.mistakes(assignment, question.id)]
@@ -82,14 +84,6 @@ def grade_each(grader: Grader, solutions: Sequence[tuple[Assignment, str, Files]
     pairs = [(assignment, Submission(name, files)) for assignment, name, files in solutions]
     results = {id(submission): result for submission, result in grader.grade_all(pairs, spread=True)}
     return [results[id(submission)] for _, submission in pairs]
-
-
-def _reviews(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
-    """What each check has to say of itself."""
-    seen = grader.reference(assignment).seen
-    for key, item in assignment.items.items():
-        for remark in item.test.check.review(seen.get(key, Observation()), item.context):
-            yield Finding(remark.level, key, remark.text)
 
 
 def _right(assignment: Assignment, result: Result) -> Iterator[Finding]:

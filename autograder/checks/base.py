@@ -52,9 +52,13 @@ class Check(Struct, kw_only=True, forbid_unknown_fields=True):
         """Its points where the spec gives the test none, if its own options say."""
         return None
 
-    def sources(self, context: Context) -> tuple[list[str], set[str]]:
-        """The spec's Python code that it runs among the student's names, and the names that it gives that code."""
-        return [], set()
+    def sources(self) -> list[str]:
+        """The spec's Python code that it runs among the student's names."""
+        return []
+
+    def names_given(self, context: Context) -> set[str]:
+        """The names that it sets for that code."""
+        return set()
 
     def inputs_of_run(self, context: Context) -> Iterator[object]:
         """What decides what `run` does, besides the submission and the assignment's data."""

@@ -1,21 +1,25 @@
 """`cases`: the same code on many inputs, for the student and for the reference solution."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from ..errors import GraderError
 from ..languages.python.source import split
 from ..languages.student import Student
-from ..values.base import Opaque
-from ..values.compare import walk
-from ..values.text import show
-from .base import Check, require_python
+from ..values.base import Incomparable, Opaque
+from ..values.codec import dumps, loads
+from ..values.compare import first_opaque
+from ..values.text import cut, show
+from .base import Check, Remark, require_python
 from .context import Context
 from .data import GeneratorName
+from .printing import printing_difference
+from .reviews import review_zeros
 from .verdict import Observation, Verdict
 
-_NOT_SCALAR = {Opaque, list, tuple, set, frozenset, dict}
+Answer = tuple[Any, str | None]  # what the code gave for a case, and what it printed
 
 
 class Case(NamedTuple):
@@ -63,51 +67,106 @@ class Cases(Check, kw_only=True):
 
         return context.materials.once(("cases", context.test), make)
 
-    def run(self, student: Student, context: Context) -> list[Any]:
+    def sources(self) -> list[str]:
+        return [self.code]
+
+    def names_given(self, context: Context) -> set[str]:
+        return {name for case in self.cases(context) for name in case.inputs}
+
+    def run(self, student: Student, context: Context) -> list[Answer]:
         cases = self.cases(context)
         student.start()
-        results: list[Any] = student.keep([])
+        answers: list[Answer] = student.keep([])
         for case in cases:
-            results.append(student.run(self.code, **case.inputs))
-        return results
+            answers.append((student.run(self.code, **case.inputs), student.take_printed()))
+        return answers
 
     def judge(self, seen: Observation, reference: Any, context: Context) -> Verdict:
-        cases, results = self.cases(context), seen.value or []
-        if fault := context.materials.once(("fault", context.test), lambda: _fault(reference)):
+        cases, answers = self.cases(context), seen.value or []
+        prints = _prints(reference, context)
+        if fault := context.materials.once(("fault", context.test), lambda: _fault(reference, prints)):
             raise GraderError(f"In `{context.test}`, {fault}")
-        wrong = [
-            at
-            for at, (case, expected, actual) in enumerate(zip(cases, reference, results, strict=False))
-            if not any(context.comparison.same(right, actual) for right in (expected, *case.also))
-        ]
+        try:
+            found = [_mismatch(*trio, prints, context) for trio in zip(cases, reference, answers, strict=False)]
+        except Incomparable as doubt:
+            return Verdict.of_doubt(doubt)
+        wrong = {at: mismatch for at, mismatch in enumerate(found) if mismatch}
         if not wrong and not seen.failure:
             return Verdict("passed")
-        first = wrong[0] if wrong else len(results)
-        given = ""
+
+        first, given = min(wrong, default=len(answers)), ""
         if seen.value is not None and first < len(cases):
             names = [f"{name} = {show(value)}" for name, value in cases[first].inputs.items()]
             given = "\n".join([*names, self.code.strip()])
         if seen.failure and not wrong:
             return Verdict.of(seen.failure, given)
-        detail = context.comparison.difference(reference[first], results[first]) or ""
-        if cases[first].also:
-            detail += " Other readings of the assignment give other right results; yours is none of them."
+        expected, actual = wrong[first].texts()
         return Verdict(
             "wrong",
-            f"Wrong answer on {len(wrong)} of {len(results)} cases.",
+            f"Wrong answer on {len(wrong)} of {len(answers)} cases.",
             given=given,
-            expected=show(reference[first]),
-            actual=show(results[first]),
-            detail=detail.strip(),
-            wrong={at: show(results[at]) for at in wrong[:200]},
+            expected=expected,
+            actual=actual,
+            detail=wrong[first].detail.strip(),
+            wrong={at: mismatch.signature() for at, mismatch in islice(wrong.items(), 200)},
         )
 
+    def review(self, reference: Observation, context: Context) -> Iterator[Remark]:
+        answers = reference.value or []
+        if _prints(answers, context):
+            advice = "If that is not part of the task, set `ignore_printing: true`"
+            yield Remark("note", f"the reference prints, so students must print the same. {advice}")
+        yield from review_zeros([value for value, _ in answers], context.comparison)
 
-def _fault(results: list[Any]) -> str:
+
+class Mismatch(NamedTuple):
+    expected: Any
+    actual: Any
+    detail: str
+    printed: bool = False  # whether the two are what was printed
+
+    def texts(self) -> tuple[str, str]:
+        if self.printed:
+            return cut(self.expected.rstrip(), 3000), cut(self.actual.rstrip(), 3000)
+        return show(self.expected), show(self.actual)
+
+    def signature(self) -> str:
+        """The wrong answer, to match with known mistakes. Of a large one, only a part is shown."""
+        text = cut(self.actual, 3000) if self.printed else show(self.actual)
+        return f"{text} {self.detail}" if "..." in text or "\n" in text else text
+
+
+def _mismatch(case: Case, expected: Answer, actual: Answer, prints: bool, context: Context) -> Mismatch | None:
+    (want, want_printed), (got, got_printed) = expected, actual
+    detail = context.comparison.difference(want, got)
+    if detail is not None and not any(context.comparison.same(loads(dumps(right)), got) for right in case.also):
+        if case.also:
+            detail += " Other readings of the assignment give other right results; yours is none of them."
+        return Mismatch(want, got, detail)
+    if prints and (detail := printing_difference(want_printed or "", got_printed)):
+        return Mismatch(want_printed or "", got_printed or "", detail, printed=True)
+    return None
+
+
+def _prints(reference: list[Answer], context: Context) -> bool:
+    return not context.ignore_printing and any(printed is None or printed.strip() for _, printed in reference)
+
+
+def _fault(reference: list[Answer], prints: bool) -> str:
     """Why the reference's results could not tell right work from wrong."""
-    if all(result is None for result in results):
+    values = [value for value, _ in reference]
+    if not prints and all(value is None for value in values):
         return "the code gives None for every case. End it with the result: for a change in place, the changed value."
-    for item in walk(results):
-        if isinstance(item, Opaque):
-            return f"the reference gives {show(item)}, which cannot be compared. Use plain values, as list() gives."
+    if prints and any(printed is None for _, printed in reference):
+        return "the reference prints too much to compare. Print less, or set `ignore_printing: true`."
+    if opaque := first_opaque(values):
+        return f"the reference gives {cut(show(opaque), 200)}, which cannot be compared. {_instead(opaque)}"
     return ""
+
+
+def _instead(opaque: Opaque) -> str:
+    if opaque.kind in ("Figure", "Axes", "Line2D"):
+        return "Compare what is drawn, such as `ax.get_title()` or `ax.lines[0].get_ydata()`."
+    if opaque.kind in ("generator", "map", "filter", "zip") or opaque.kind.endswith("iterator"):
+        return "Compare its items, as `list(...)` gives them."
+    return "Compare its attributes, or what it gives, such as `model.predict(X)`; or `repr(...)` if that is the task."

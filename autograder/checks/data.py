@@ -4,16 +4,16 @@ import functools
 import math
 import random
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple, Protocol
 
 from msgspec import Meta, Struct
 
-from ..errors import GraderError
+from ..errors import GraderError, suggest
 from ..formats.tables import cell_value
 from ..formats.typed_yaml import FileName
-from .data_files import INNER, read_lines
+from .data_files import INNER, read_columns, read_lines
 
 GeneratorName = Annotated[str, Meta(extra={"among": "generators"})]
 
@@ -43,6 +43,7 @@ class DataSpec(Struct, kw_only=True, forbid_unknown_fields=True):
     public: Annotated[float, Meta(gt=0, lt=1, description="The share of test rows in the public part")] = 0.5
     generator: GeneratorName | None = None
     options: dict[str, Any] = {}
+    label: Annotated[str | None, Meta(description="The label's column, by its name; by default the last")] = None
     scalar: Annotated[bool, Meta(description="Give the only feature as a number, not a tuple of one")] = False
 
     def __post_init__(self) -> None:
@@ -55,8 +56,9 @@ class DataSpec(Struct, kw_only=True, forbid_unknown_fields=True):
 class Rows:
     """Labelled examples. Features stay as lines of CSV until they are needed, since files can be large."""
 
-    def __init__(self, lines: list[str], labels: list[Any], scalar: bool = False) -> None:
+    def __init__(self, lines: list[str], labels: list[Any], scalar: bool = False, columns: Sequence[str] = ()) -> None:
         self.lines, self.labels, self.scalar = lines, labels, scalar
+        self.columns = columns  # the features' names and then the label's, where a header gave them
 
     @functools.cached_property
     def features(self) -> list[Any]:
@@ -70,7 +72,7 @@ class Rows:
 
     def take(self, positions: Iterable[int]) -> "Rows":
         chosen = list(positions)
-        return Rows([self.lines[at] for at in chosen], [self.labels[at] for at in chosen], self.scalar)
+        return Rows([self.lines[at] for at in chosen], [self.labels[at] for at in chosen], self.scalar, self.columns)
 
     def features_csv(self) -> bytes:
         text = "\n".join(self.lines) + "\n"
@@ -100,9 +102,9 @@ def load_dataset(name: str, spec: DataSpec, supplier: Supplier) -> Dataset:
         train, test = map(_from_pairs, supplier.generate(spec.generator, name, spec.options))
     else:
         assert spec.train
-        train = test = _rows(spec.train, f"{name}/train", supplier)
+        train = test = _rows(spec.train, f"{name}/train", supplier, spec.label)
         if spec.test:
-            test = _rows(spec.test, f"{name}/test", supplier)
+            test = _rows(spec.test, f"{name}/test", supplier, spec.label)
         if spec.hold_out or not (spec.test and spec.test.generator):
             # The order of test rows must not give their labels away, as it does in a sorted file.
             size = len(test.labels)
@@ -117,6 +119,8 @@ def load_dataset(name: str, spec: DataSpec, supplier: Supplier) -> Dataset:
     if widths[0] != widths[1] or (spec.scalar and widths[0] > 1):
         wanted = "it is scalar, so it needs 1" if spec.scalar else f"{widths[1]} in its test rows"
         raise GraderError(f"the data set {name} has {widths[0]} features in its training rows, but {wanted}")
+    if train.columns and test.columns and set(train.columns) == set(test.columns) and train.columns != test.columns:
+        raise GraderError(f"the data set {name} has its columns in another order in its test rows")
     train.scalar = test.scalar = spec.scalar
     return Dataset(train, test)
 
@@ -128,16 +132,14 @@ def public_positions(order: list[int], labels: list[Any], share: float) -> set[i
     return {ranked[(2 * at + 1) * len(order) // (2 * size)] for at in range(size)}
 
 
-def _rows(source: Source, purpose: str, supplier: Supplier) -> Rows:
+def _rows(source: Source, purpose: str, supplier: Supplier, label: str | None) -> Rows:
     if source.generator:
         return _from_pairs(supplier.generate(source.generator, purpose, source.options))
     if source.file:
-        cells = [line.rpartition(",") for line in read_lines(supplier.path(source.file))]
-        if cells and not cells[0][1]:
-            raise GraderError(f"{source.file} has one column; it needs the features and then the label")
-        return Rows([features for features, _, _ in cells], _labels([label for _, _, label in cells], source.file))
+        return _from_file(supplier.path(source.file), source.file, label)
     assert source.features and source.labels
-    lines, labels = read_lines(supplier.path(source.features)), read_lines(supplier.path(source.labels))
+    columns, lines = read_columns(supplier.path(source.features))
+    labels = read_lines(supplier.path(source.labels))
     if labels and "," in labels[-1]:
         raise GraderError(f"{source.labels} has several columns; it needs one label on each line")
     if len(labels) == len(lines) + 1 and labels[0] not in labels[1:]:  # a header above labels that are words
@@ -147,7 +149,30 @@ def _rows(source: Source, purpose: str, supplier: Supplier) -> Rows:
         if len(labels) > len(lines) and labels[0] == "0":
             raise GraderError(f"{sizes}. If its first line is the header that pandas writes, remove it")
         raise GraderError(f"{sizes}, not counting empty lines, or words above the first number")
-    return Rows(lines, _labels(labels, source.labels))
+    return Rows(lines, _labels(labels, source.labels), columns=columns and [*columns, label or "label"])
+
+
+def _from_file(path: Path, name: str, label: str | None) -> Rows:
+    columns, lines = read_columns(path, label)
+    if label:
+        at = _position(label, columns, name)
+        columns = [*columns[:at], *columns[at + 1 :], label]
+        rows = (line.split(",") for line in lines)
+        lines = [",".join([*cells[:at], *cells[at + 1 :], cells[at]]) for cells in rows]
+    cells = [line.rpartition(",") for line in lines]
+    if cells and not cells[0][1]:
+        raise GraderError(f"{name} has one column; it needs the features and the label")
+    labels = _labels([last for _, _, last in cells], name)
+    return Rows([features for features, _, _ in cells], labels, columns=columns)
+
+
+def _position(label: str, columns: list[str], file: str) -> int:
+    found = [at for at, column in enumerate(columns) if column.casefold() == label.casefold()]
+    if len(found) == 1:
+        return found[0]
+    if not columns:
+        raise GraderError(f"{file} has no header that names each column, so there is no finding '{label}' in it")
+    raise GraderError(f"{file} has {len(found) or 'no'} columns named '{label}'. {suggest(label, columns)}")
 
 
 def _from_pairs(pairs: Iterable[tuple[Any, Any]]) -> Rows:

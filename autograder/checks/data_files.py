@@ -1,7 +1,9 @@
 """A data file as plain lines of CSV: without its title, its header or pandas' index, and with `.` for decimals."""
 
 import functools
+import io
 import re
+from itertools import islice
 from pathlib import Path
 
 from ..errors import GraderError, UsageError
@@ -9,6 +11,7 @@ from ..formats.files import read_text
 from ..formats.tables import Cell, Row, Table, cell_value, read_table
 
 MAX_BYTES = 512 << 20
+_TOP_LINES = 6  # among which a header is looked for
 INNER = "\x1f"  # stands for a comma inside a cell
 
 _ONLY_NUMBERS = str.maketrans("", "", "0123456789.,eE+-\n")
@@ -18,13 +21,39 @@ _FORMATTED = re.compile(r"[-+]?\d{1,3}([.,'’\s]\d{3})+([.,]\d+)?|\d[\d.,]*-|\(
 
 
 def read_lines(path: Path) -> list[str]:
+    return read_columns(path)[1]
+
+
+def read_columns(path: Path, label: str | None = None) -> tuple[list[str], list[str]]:
+    """The names in its header, if it has one, and its lines. A header is known by `label` even above words."""
     try:
         text = read_text(path, MAX_BYTES)
-        return _plain(text) or _body(read_table(text))
+        lines = _plain(text) or _body(read_table(text))
+        columns = _header(text, lines[0].split(","), label) if lines else []
+        if columns and [cell.replace(INNER, ",") for cell in lines[0].split(",")] == columns:
+            del lines[0]
+        return columns, lines
     except UsageError as error:
         raise GraderError(str(error)) from None
     except ValueError as error:
         raise GraderError(f"{path}: {error}") from None
+
+
+def _header(text: str, first: list[str], label: str | None) -> list[str]:
+    """`first` is the first line that was kept, which is the header itself where all the cells are words."""
+    if label and label.casefold() in map(str.casefold, first):
+        return [cell.replace(INNER, ",") for cell in first]
+    try:
+        rows = read_table("".join(islice(io.StringIO(text[: 1 << 22]), _TOP_LINES))).rows
+    except ValueError:  # the cut fell inside quotes
+        return []
+    header: list[str] = []
+    for row in rows:
+        cells = [cell for cell in row.cells if cell]
+        if cells[-1:] == first[-1:] or not all(isinstance(cell_value(cell), str) for cell in cells):
+            break
+        header = cells
+    return header if len(header) == len(first) else []
 
 
 def _plain(text: str) -> list[str]:

@@ -91,6 +91,11 @@ class Verdict(Struct):
     def of(cls, failure: Failure, given: str = "") -> "Verdict":
         return cls(failure.kind, failure.message, given=given, detail=failure.detail, unusable=failure.unusable)
 
+    @classmethod
+    def of_doubt(cls, doubt: Exception) -> "Verdict":
+        message = "The grader cannot compare this answer, so staff will mark it."
+        return cls("unsettled", message, detail=str(doubt), flags=[str(doubt)])
+
 
 class Part(Struct, kw_only=True):
     """One of several results that a single test gives, as each case of a suite does."""

@@ -39,11 +39,24 @@ def run_digests(assignment: Assignment, confined: bool) -> dict[str, str]:
     files = assignment.layout.read(layout.FOR_PLUGINS if has_plugins else layout.FOR_RUNS)
     versions = sorted(installed(tuple(spec.packages)).versions.items())
     settings = (assignment.name, assignment.seed, confined, spec.files, spec.provided, spec.data_module)
-    shared = digest([grader_digest(), repr((*settings, spec.datasets, spec.packages, versions)), digest_files(files)])
-    return {key: digest([shared, *_own_inputs(item)]) for key, item in assignment.items.items()}
+    shared = digest(
+        [
+            grader_digest(),
+            repr((*settings, spec.datasets, spec.packages, versions)),
+            digest_files(files),
+            *assignment.unreleased,
+        ]
+    )
+    return {key: digest([shared, *_own_inputs(assignment, item)]) for key, item in assignment.items.items()}
 
 
-def _own_inputs(item: Item) -> list[str]:
+def _own_inputs(assignment: Assignment, item: Item) -> list[str]:
     test = item.test
     options = list(test.check.inputs_of_run(item.context))
-    return [item.key, repr((test.limits, test.visibility, test.file, test.check.key, options))]
+    files = [*test.provided, *assignment.provided_to(test)]
+    return [
+        item.key,
+        *assignment.setup(item),
+        repr(files),
+        repr((test.limits, test.visibility, test.file, test.check.key, options)),
+    ]

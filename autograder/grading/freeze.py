@@ -23,7 +23,7 @@ def freeze(assignment: Assignment, grader: Grader, tests: Collection[str], mista
     for question in assignment.spec.questions if mistakes else ():
         for role, _, run in list(grader.mistakes(assignment, question.id)):
             runs.setdefault(role, {}).update(run.result())
-    _ = assignment.provided
+    _ = assignment.provided, assignment.test_names
     for key in tests:
         assignment.items[key].test.check.prepare(assignment.items[key].context)
     names = {
@@ -32,7 +32,11 @@ def freeze(assignment: Assignment, grader: Grader, tests: Collection[str], mista
     }
     return {
         f"{FROZEN}/names.json": json.dumps(names).encode(),
-        **{f"{FROZEN}/{name}": _encoded(made) for name, made in assignment.materials.generated.items()},
+        **{
+            f"{FROZEN}/{name}": _encoded(made)
+            for name, made in assignment.materials.generated.items()
+            if made is not None
+        },
         **{
             frozen_path(Path(), role, key).as_posix(): encode(seen)
             for role, observations in runs.items()

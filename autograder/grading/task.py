@@ -49,7 +49,13 @@ def groups(assignment: Assignment, tests: Iterable[str]) -> list[list[str]]:
     for key in tests:
         test = assignment.items[key].test
         secrecy = test.visibility, test.check.held_out
-        start = test.file, test.check.imports_ahead, replace(test.limits, time=1)
+        start = (
+            test.file,
+            tuple(assignment.provided_to(test)),
+            tuple(test.provided),
+            test.check.imports_ahead,
+            replace(test.limits, time=1),
+        )
         found.setdefault((secrecy, start), []).append(key)
     return list(found.values())
 
@@ -82,16 +88,16 @@ def _run_group(wall: Wall, assignment: Assignment, items: list[Item], task: Task
     with preparation:
         for item in items:
             deadline = task.deadline.of(item.key) if task.deadline else None
-            yield _observe(preparation, item, deadline, last=item is items[-1])
+            yield _observe(preparation, item, assignment.setup(item), deadline, last=item is items[-1])
 
 
-def _observe(preparation: Preparation, item: Item, deadline: float | None, last: bool) -> Observation:
+def _observe(preparation: Preparation, item: Item, setup: list[str], deadline: float | None, last: bool) -> Observation:
     test, code = item.test, preparation.code
     if deadline and time.time() > deadline:
         return Observation(failure=stopped("deadline", 0, test.limits, 0), lasting=False)
     if code.names and code.names[0] not in code.files:
         return Observation(failure=Failure("missing", f"{code.names[0]} is missing from your submission."))
-    student = Student(preparation, test.limits, deadline, last)
+    student = Student(preparation, test.limits, deadline, last, setup)
     failure = None
     try:
         try:

@@ -27,6 +27,7 @@ class Language:
     endings: ClassVar[tuple[str, ...]]  # of the files that pick it
     readable: ClassVar[tuple[str, ...]] = ()  # what its tools read, besides the system's programs and libraries
     prepares_programs: ClassVar[bool] = True  # whether a `program` test starts from what `prepare` left
+    last_words: ClassVar[tuple[bytes, ...]] = ()  # how its runtime starts to say where a dying process was
 
     def build(self, file: str) -> list[str]:
         """The command that prepares a submission, in its folder."""
@@ -70,6 +71,10 @@ class Language:
     def explain(self, error: Raised, process: Connection) -> Failure:
         """What an exception in the child means. Here only our own code runs there."""
         raise GraderError(f"the program could not be run: {cut(error.text, 200)}")
+
+    def locate(self, failure: Failure, last_words: str, process: Connection) -> Failure:
+        """The failure, with the student's line."""
+        return failure
 
     def _execute(
         self, process: Connection, command: list[str], typed: bytes, most: int, with_errors: bool

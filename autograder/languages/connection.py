@@ -8,15 +8,19 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from ..errors import GraderError
 from ..sandbox import calls
+from ..sandbox.inside import child
+from ..sandbox.inside.channel import MOST_PRINTED
 from ..sandbox.limits import Limits
 from ..sandbox.process import Cause, Process, Stopped
 from ..values import codec
-from ..values.base import BadValue
+from ..values.base import MAX_BYTES, MAX_ITEMS, BadValue
 from ..values.text import cut
 from .failure import Failure, Raised, StudentError, stopped, too_large
 
 T = TypeVar("T")
+_NO_ROOM = 1 << 20  # bytes. With fewer free, a wrong answer may come of a write that failed
 
 
 class Code(NamedTuple):
@@ -25,6 +29,9 @@ class Code(NamedTuple):
     files: Mapping[str, bytes]  # the submission's, and those that are provided
     names: list[str]  # those whose names a test sees, first the one that it starts
     packages: tuple[str, ...] = ()
+    test_names: Mapping[str, str] = {}  # the names that are a test's own, and where each comes from
+    types: Mapping[str, Callable[[Any], object]] = {}  # a plugin's, for objects that could not else be compared
+    has_secrets: bool = False  # whether a provided file is a held-out input
 
 
 class Connection:
@@ -37,6 +44,9 @@ class Connection:
         self.kept: object = None
         self.lasting = True  # False once something has happened that might not happen again
         self.being = ""  # `imported`, say, while the process has seen no input and so can give nothing away
+        self.folder = ""  # of the submission, in which the code starts
+        self.found_disk_full = False  # which its own code may say falsely
+        self._bytes = self._items = self._printed = 0  # that it has sent so far
 
     @property
     def running(self) -> Process:
@@ -50,11 +60,19 @@ class Connection:
 
     def call(self, function: Callable[..., object], *arguments: object) -> Any:
         """Call a function of ours in the process. Its module may need only the standard library."""
-        match self._decoded(self._guarded(calls.request, function, *arguments)):
+        answer = self._guarded(calls.request, function, *arguments)
+        self._count(answer)
+        match self._decoded(answer):
             case ["value", value]:
                 return value
             case other:
                 self.refuse(other)
+
+    def take_printed(self) -> str | None:
+        """What it has written to standard output since this was last asked. None once that is too much to keep."""
+        printed = self._take_printed()
+        self._printed += len(printed)
+        return printed.decode(errors="replace") if self._printed <= MOST_PRINTED else None
 
     def install(self, *modules: ModuleType) -> None:
         """Send modules of ours, in order, for a function that needs more than its own."""
@@ -84,9 +102,16 @@ class Connection:
     def meaning(self, error: Raised) -> Failure:
         raise NotImplementedError
 
+    def located(self, failure: Failure, last_words: str) -> Failure:
+        """The failure of a process that was stopped or that crashed, with where it was."""
+        raise NotImplementedError
+
     @contextlib.contextmanager
     def preparing(self, file: str, being: str) -> Iterator[None]:
         """For a step before any input. If it fails, the process ends, and the failure is that of the file."""
+        if self.code.has_secrets:  # which the step could read, and put in its own words
+            yield
+            return
         self.being = being
         try:
             try:
@@ -119,6 +144,20 @@ class Connection:
         assert problem
         raise StudentError(problem) from None
 
+    def _take_printed(self) -> bytes:
+        printed = self.running.take_printed()
+        if printed is None:
+            printed = self.call(child.take_printed)
+        return printed if isinstance(printed, bytes) else b""
+
+    def _count(self, answer: bytes) -> None:
+        """A check may keep every answer, so the judge's memory is bounded only if their total is."""
+        self._bytes += len(answer)
+        self._items += codec.items_in(answer)
+        if self._bytes > 2 * MAX_BYTES or self._items > 2 * MAX_ITEMS:
+            self.kept = None
+            raise StudentError(Failure("limit", "Your answers are too large to be checked."))
+
     def _guarded(self, step: Callable[..., T], *arguments: object) -> T:
         try:
             return step(self.running, *arguments)
@@ -134,14 +173,19 @@ class Connection:
     def _end(self, cause: Cause | None) -> Failure | None:
         process = self.running
         self.process = None
+        if cause in ("cpu", "waiting", "memory") and process.output.marks:
+            process.interrupt()
         ending = process.stop()
         self.cpu += ending.cpu
         self.memory = max(self.memory, ending.memory)
         self.output = cut(self.output + process.output.text())
         if cause in (None, "ended"):
             cause = ending.breach or cause
+        if cause != "disk" and ending.room < (self.limits.disk << 20 if self.found_disk_full else _NO_ROOM):
+            raise GraderError("The grader's temporary disk is full. Free some space, or set TMPDIR, and grade again.")
         if not cause:
             return None
         problem = stopped(cause, ending.code, self.limits, process.output.size)
+        problem = self.located(problem, process.output.last_words.decode(errors="replace"))
         self.lasting &= problem.lasting
         return problem

@@ -63,8 +63,14 @@ def stopped(cause: Cause, code: int, limits: Limits, printed: int) -> Failure:
     if code >= 0:
         return Failure("crash", "Your code exited before it gave an answer.", f"Its exit status was {code}.")
     name = next((known.name for known in signal.Signals if known == -code), "a signal")
-    meaning = {"SIGSEGV": " (a segmentation fault)", "SIGKILL": ", or it closed the grader's channel"}.get(name, "")
-    return Failure("crash", f"Your code crashed: it was ended by {name}{meaning}.", lasting=name != "SIGKILL")
+    if name in ("SIGSEGV", "SIGBUS"):
+        meaning = "it used memory that is not its own. Look for a bad pointer or index, or recursion without end"
+        return Failure("crash", f"Your code crashed with a segmentation fault: {meaning}.")
+    if name == "SIGKILL":
+        return Failure(
+            "crash", f"Your code crashed: it was ended by {name}, or it closed the grader's channel.", lasting=False
+        )
+    return Failure("crash", f"Your code crashed: it was ended by {name}.")
 
 
 def too_large(reason: str) -> Failure:

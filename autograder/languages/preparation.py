@@ -8,6 +8,7 @@ from ..sandbox.wall import Wall
 from .base import Language
 from .connection import Code
 from .failure import Failure
+from .folders import laid_out
 
 
 class Failed(NamedTuple):
@@ -28,6 +29,7 @@ class Preparation:
     def __init__(self, wall: Wall, language: Language, code: Code) -> None:
         self.wall, self.language, self.code = wall, language, code
         self.runtime = language.runtime(code)
+        self.folder, self.files = laid_out(code.files)
         self.failed: dict[Limits, Failed] = {}
         self.forks = True  # False once each test is known to need a preparation of its own
         self._held: Held | None = None
@@ -42,8 +44,10 @@ class Preparation:
         """A new process among the files as they were submitted."""
         self.discard()
         server = self.wall.server(self.runtime)
-        server.scratch.fill(self.code.files)
-        return server.start(limits, deadline)
+        server.scratch.fill(self.files, self.folder)
+        process = server.start(limits, deadline)
+        process.output.marks = self.language.last_words
+        return process
 
     def hold(self, process: Process) -> bool:
         """Keep a prepared process to start tests from, if that can be done."""

@@ -1,8 +1,10 @@
 """A submission behind the wall, as a check sees it for the length of one test."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ..errors import GraderError
+from ..sandbox.inside import child
 from ..sandbox.limits import Limits
 from ..values.base import MAX_BYTES
 from .base import Invocation
@@ -18,11 +20,17 @@ class Student(Connection):
     """
 
     def __init__(
-        self, preparation: Preparation, limits: Limits, deadline: float | None = None, last: bool = True
+        self,
+        preparation: Preparation,
+        limits: Limits,
+        deadline: float | None = None,
+        last: bool = True,
+        setup: Sequence[str] = (),
     ) -> None:
         super().__init__(preparation.code, limits)
         self.language, self.wall = preparation.language, preparation.wall
         self._preparation, self._deadline, self._last = preparation, deadline, last
+        self.folder, self._setup = preparation.folder, setup
 
     def run(self, code: str, /, **names: object) -> Any:
         """Run statements with these names set, and return the value of the final expression."""
@@ -53,20 +61,29 @@ class Student(Connection):
             raise StudentError(Failure("wrong", f"{what or name} {error}.")) from None
 
     def start(self) -> None:
-        """Have a process in which the submission is prepared: imported, say."""
-        if not self.process:
-            self.process = self._preparation.prepared(self.limits, self._deadline, self._last)
+        """Have a process in which the submission is prepared: imported, say. Then run the test's `setup`."""
+        if self.process:
+            return
+        self.process = self._preparation.prepared(self.limits, self._deadline, self._last)
         if not self.process:
             self._prepare()
+        for code in self._setup:
+            self.language.run(self, f"{code}\nNone", {})
+        self._take_printed()
 
     def start_unprepared(self) -> None:
         """Have a process in which none of the student's code has run."""
         if not self.process:
             self.process = self._preparation.fresh(self.limits, self._deadline)
+            if self.folder:
+                self.call(child.enter, self.folder)
             self.language.begin(self)
 
     def meaning(self, error: Raised) -> Failure:
         return self.language.explain(error, self)
+
+    def located(self, failure: Failure, last_words: str) -> Failure:
+        return self.language.locate(failure, last_words, self) if last_words else failure
 
     def _prepare(self) -> None:
         preparation = self._preparation
@@ -77,6 +94,7 @@ class Student(Connection):
         try:
             can_fork = self.language.prepare(self)
         except StudentError as error:
+            self.stop()
             if error.failure.lasting or error.failure.kind == "timeout":
                 preparation.failed[self.limits] = Failed(error.failure, self.output, self.cpu)
             raise

@@ -58,12 +58,13 @@ class Competition(Scored, kw_only=True):
         """`observed` is the prediction file."""
         train, test = self.rows(context)
         numbers = any(context.materials.metrics[name].takes == "numbers" for name in self.metrics)
-        labels = dict.fromkeys([*train.labels, *context.materials.dataset(self.data).test.labels])
+        labels = dict.fromkeys(train.labels)
         try:
-            predicted = read_predictions(observed, test.labels, None if numbers else labels, self.read_as)
+            predicted = read_predictions(observed, len(test.labels), None if numbers else labels, self.read_as)
         except BadPredictions as bad:
             return bad.verdict
-        verdict = self.rate(test.labels, predicted, train.labels if numbers else list(labels), context)
+        known = train.labels if numbers else [*labels, *context.materials.dataset(self.data).test.labels]
+        verdict = self.rate(test.labels, predicted, known, context)
         guess = statistics.fmean(train.labels) if numbers else Counter(train.labels).most_common(1)[0][0]
         for measure in verdict.measures:
             metric = context.materials.metrics[measure.name]

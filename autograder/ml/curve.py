@@ -49,7 +49,7 @@ class LearningCurve(Struct, kw_only=True, forbid_unknown_fields=True):
         truth = self.splits(context)[0].test.labels
         labels = set(context.materials.dataset(self.data).train.labels)
         try:
-            scores = [float(accuracy(truth, read_predictions(file, truth, labels, {}))) for file in files]
+            scores = [float(accuracy(truth, read_predictions(file, len(truth), labels, {}))) for file in files]
         except BadPredictions as bad:
             raise GraderError(f"The reference solution fails in its learning curve: {bad.verdict.message}") from None
         return Chart(

@@ -5,7 +5,7 @@ A message names the row and the cause, but never quotes the file, in which an en
 
 import functools
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -24,10 +24,11 @@ class BadPredictions(Exception):
         self.verdict = Verdict("wrong", message, detail=detail)
 
 
-def read_predictions(
-    data: bytes, truth: Sequence[Any], labels: Collection[Any] | None, read_as: Mapping[str, str]
-) -> list[Any]:
-    """One of `labels` for each row of `truth`; with no labels, a finite number. Raises BadPredictions."""
+def read_predictions(data: bytes, wanted: int, labels: Collection[Any] | None, read_as: Mapping[str, str]) -> list[Any]:
+    """So many predictions, each one of `labels`; with no labels, a finite number. Raises BadPredictions.
+
+    It is not given the true labels, so they can neither steer the reading nor show through its messages.
+    """
     try:
         rows = read_table(data.decode("utf-8-sig", "replace")).rows
     except ValueError as error:
@@ -44,13 +45,13 @@ def read_predictions(
 
     rows = _without_index([Row(row.line, [cell for cell in row.cells if cell]) for row in rows])
     said = [meaning(row.cells[0]) if len(row.cells) == 1 else None for row in rows]
-    first = int(bool(rows) and _has_header(rows, said, truth))
+    first = int(bool(rows) and _has_header(rows, said, wanted))
     for row, answer in zip(rows[first:], said[first:], strict=True):
         if answer is None:
             doubt = " If it is a header, a prediction is missing." if row is rows[0] and _words(row) else ""
             raise BadPredictions(f"Row {row.line} of the prediction file {_fault(row, labels)}{doubt}", row)
-    if len(rows) - first != len(truth):
-        raise BadPredictions(_miscount(rows, first, len(truth)))
+    if len(rows) - first != wanted:
+        raise BadPredictions(_miscount(rows, first, wanted))
     return said[first:]
 
 
@@ -68,16 +69,10 @@ def _words(row: Row) -> bool:
     return all(isinstance(cell_value(cell.split()[0]), str) for cell in row.cells)
 
 
-def _has_header(rows: list[Row], said: list[Any], truth: Sequence[Any]) -> bool:
+def _has_header(rows: list[Row], said: list[Any], wanted: int) -> bool:
     if said[0] is None and _words(rows[0]):
-        return len(rows) != len(truth)
-    if rows[0].cells != ["0"] or len(rows) != len(truth) + 1:
-        return False
-    if not any(row.cells == ["0"] for row in rows[1:]):
-        return True
-    # pandas names an unnamed column 0. Either that is a header or there is a row too many: see which lines up.
-    below, above = (sum(a == b for a, b in zip(part, truth, strict=False)) for part in (said[1:], said))
-    return below > above
+        return len(rows) != wanted
+    return rows[0].cells == ["0"] and len(rows) == wanted + 1  # pandas names an unnamed column 0
 
 
 def _fault(row: Row, labels: Collection[Any] | None) -> str:
@@ -99,9 +94,7 @@ def _miscount(rows: list[Row], first: int, wanted: int) -> str:
         return f"The prediction file is empty. It needs {count(wanted, 'row')}, one for each test row."
     sizes = f"it has {count(found, 'prediction')} for {count(wanted, 'test row')}"
     if found > wanted:
-        header = found == wanted + 1 and not first and rows[0].cells == ["0"]
-        advice = " If row 1 is the header that pandas writes, pass header=False." if header else ""
-        return f"The prediction file is too long: {sizes}, so row {rows[first + wanted].line} is extra.{advice}"
+        return f"The prediction file is too long: {sizes}, so row {rows[first + wanted].line} is extra."
     if rows[-1].line - first <= wanted and (gap := next((at for at, r in enumerate(rows, 1) if r.line != at), 0)):
         return f"Row {gap} of the prediction file is blank, which is how pandas writes NaN: {sizes}."
     return f"The prediction file is too short: {sizes}, so row {rows[-1].line + 1} is missing."

@@ -35,8 +35,7 @@ class Probe(Check, kw_only=True):
     def score(self, observed: bytes, reference: Any, context: Context) -> Verdict:
         rows = context.materials.dataset(self.data)
         try:
-            labels = {*rows.train.labels, *rows.test.labels}
-            predicted = read_predictions(observed, rows.test.labels, labels, self.read_as)
+            predicted = read_predictions(observed, len(rows.test.labels), set(rows.train.labels), self.read_as)
         except BadPredictions as bad:
             return bad.verdict
         return self.examine(predicted, rows, context)

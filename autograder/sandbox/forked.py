@@ -4,26 +4,36 @@ import contextlib
 import functools
 import os
 import select
+import signal
 import socket
+import time
 from typing import NamedTuple
 
 from ..errors import GraderError
 from . import procfs
+from .inside.channel import MOST_PRINTED
 from .limits import Limits
 from .process import Cause, Ending, Held, Output, Process, Stopped, flooded, frame_size, framed, rlimits
 from .server import Server
 from .watchdog import TICK, Watchdog
 
 _THREAD_STACK = 8 << 20
+_LAST_WORDS = 0.5  # seconds
 _PATIENCE = 2  # seconds for a held child to fork. If it takes longer, the test is prepared anew, at no cost in points
 
 
 class Ends(NamedTuple):
-    """A new child, and the judge's ends of its channel and its output."""
+    """A new child, and the judge's ends of its channel, its output and its errors."""
 
     pid: int
     channel: socket.socket
     printed: int
+    errors: int
+
+    def close(self) -> None:
+        self.channel.close()
+        os.close(self.printed)
+        os.close(self.errors)
 
 
 class Spent(NamedTuple):
@@ -50,18 +60,20 @@ def _fork(parent: socket.socket, server: Server) -> Ends | None:
     """Ask the server, or a held child, for a new process."""
     channel, theirs = socket.socketpair()
     printed, printing = os.pipe()
+    errors, complaining = os.pipe()
     try:
-        socket.send_fds(parent, [b"f"], [theirs.fileno(), printing])
+        socket.send_fds(parent, [b"f"], [theirs.fileno(), printing, complaining])
         pid = int.from_bytes(parent.recv(4), "big", signed=True)
     except OSError:
         pid = 0
     theirs.close()
     os.close(printing)
+    os.close(complaining)
+    ends = Ends(pid, channel, printed, errors)
     believed = not server.held or (pid != server.held and pid in procfs.children(server.pid))
     if pid > 0 and believed:
-        return Ends(pid, channel, printed)
-    channel.close()
-    os.close(printed)
+        return ends
+    ends.close()
     return None
 
 
@@ -78,16 +90,17 @@ class Forked(Process):
         self, server: Server, ends: Ends, limits: Limits, deadline: float | None, spent: Spent = _NOTHING
     ) -> None:
         self.server, self.limits, self.spent = server, limits, spent
-        self.pid, self.channel, self.printed = self.ends = ends
+        self.ends, self.pid, self.channel = ends, ends.pid, ends.channel
+        self.streams = [ends.printed, ends.errors]  # those that are still open
+        self.printed = bytearray()
         self.scratch, self.modules = server.scratch, server.modules
         self.caps = _backstops(limits, own_user=bool(server.wall["user"]))
         self.watchdog = Watchdog(server, limits, deadline, spent.cpu, spent.waited)
         self.output, self.inbox = Output(), bytearray()
         self.forgiven = 0  # bytes printed under earlier budgets
         self.channel.setblocking(False)
-        os.set_blocking(self.printed, False)
         self.events = select.poll()
-        for descriptor in (self.channel.fileno(), self.printed, *server.listener):
+        for descriptor in (self.channel.fileno(), *self.streams, *server.listener):
             self.events.register(descriptor, select.POLLIN)
 
     def send(self, message: bytes) -> None:
@@ -114,6 +127,19 @@ class Forked(Process):
         self.forgiven = self.output.size
         return self.watchdog.renew()
 
+    def take_printed(self) -> bytes:
+        printed = bytes(self.printed)
+        self.printed.clear()
+        return printed
+
+    def interrupt(self) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(self.pid, signal.SIGXCPU)
+        until = time.monotonic() + _LAST_WORDS
+        while time.monotonic() < until and (own := procfs.member(self.pid)) and not own.is_dead:
+            self._drain()
+            time.sleep(0.002)
+
     def hold(self) -> Held | None:
         server, own = self.server, procfs.member(self.pid)
         if not server.wall["can_hold"] or not own or own.threads > 1 or self.inbox:
@@ -125,13 +151,13 @@ class Forked(Process):
         if not server.scratch.remember():
             return None
         self._drain()
-        return HeldChild(self, Spent(own.cpu, self.watchdog.waited, procfs.peak(self.pid)))
+        return HeldChild(self, Spent(own.cpu + own.reaped, self.watchdog.waited, procfs.peak(self.pid)))
 
     def stop(self) -> Ending:
+        room = min(self.watchdog.room, self.scratch.room())
         usage = self.server.reap(self.pid, keep_held=self.watchdog.held_idle)
         self._drain()
-        self.channel.close()
-        os.close(self.printed)
+        self.ends.close()
         cpu = max(self.spent.cpu + usage.cpu, self.watchdog.cpu)
         peak = max(self.spent.peak, usage.peak)
         passed: dict[Cause, bool] = {
@@ -141,22 +167,28 @@ class Forked(Process):
             "cpu": cpu - self.watchdog.spent > self.limits.time,
         }
         breach = next((cause for cause in passed if passed[cause]), None)
-        return Ending(os.waitstatus_to_exitcode(usage.status), cpu, breach, peak >> 10)
+        return Ending(os.waitstatus_to_exitcode(usage.status), cpu, breach, peak >> 10, room)
 
     def _flooded(self) -> bool:
         return flooded(self.output.size - self.forgiven, self.limits)
 
-    def _read_output(self) -> bool:
-        """False at the end of it."""
-        data = os.read(self.printed, 1 << 16)
-        self.output.add(data)
-        return bool(data)
+    def _read_output(self, ready: dict[int, int]) -> bool:
+        """Whether there was any."""
+        streams = [stream for stream in self.streams if stream in ready]
+        for stream in streams:
+            data = os.read(stream, 1 << 16) if ready[stream] & select.POLLIN else b""
+            self.output.add(data)
+            if not data:
+                self.events.unregister(stream)
+                self.streams.remove(stream)
+            elif stream == self.ends.printed and len(self.printed) <= MOST_PRINTED:
+                self.printed += data
+        return bool(streams)
 
     def _drain(self) -> None:
-        """Without waiting, since a held child could keep the pipe open."""
-        with contextlib.suppress(BlockingIOError):
-            while self._read_output() and not self._flooded():
-                pass
+        """Without waiting, since a held child could keep a pipe open."""
+        while self.streams and self._read_output(dict(self.events.poll(0))) and not self._flooded():
+            pass
 
     def _fill(self, size: int) -> None:
         while len(self.inbox) < size:
@@ -173,11 +205,8 @@ class Forked(Process):
         """Until the channel is ready, take in what is printed and keep the limits."""
         while True:
             ready = dict(self.events.poll(TICK * 1000))
-            if self.printed in ready:
-                if not self._read_output():
-                    self.events.unregister(self.printed)
-                if self._flooded():
-                    raise Stopped("output")
+            if self._read_output(ready) and self._flooded():
+                raise Stopped("output")
             if self.server.listener and ready.get(self.server.listener[0], 0) & select.POLLIN:
                 self.server.answer_signal()
             answered = self.channel.fileno() in ready
@@ -206,14 +235,15 @@ class HeldChild(Held):
         if self.server.held != self.process.pid or not own or own.is_dead or not self._tell(b"r"):
             return None
         self.server.held = 0
-        forking = own.cpu - self.spent.cpu  # its own accounts hold the preparation, and these forks besides
+        forking = (
+            own.cpu + own.reaped - self.spent.cpu
+        )  # its own accounts hold the preparation, and these forks besides
         return self._started(self.process.ends, limits, deadline, self.spent._replace(cpu=-forking))
 
     def close(self) -> None:
         if self.server.held == self.process.pid:
             self.server.reap(self.process.pid)
-        self.process.channel.close()
-        os.close(self.process.printed)
+        self.process.ends.close()
 
     def _tell(self, data: bytes) -> bool:
         try:

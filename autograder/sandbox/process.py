@@ -1,5 +1,7 @@
 """What the judge can do with a test's process, however it was started."""
 
+import copy
+import math
 from abc import ABC, abstractmethod
 from typing import Literal, NamedTuple, Protocol
 
@@ -22,6 +24,7 @@ class Ending(NamedTuple):
     cpu: float
     breach: Cause | None  # a limit that the final accounts show it passed
     memory: int = 0  # MiB at the peak; 0 where unknown
+    room: float = math.inf  # the fewest bytes that were free on its disk
 
 
 class Output:
@@ -31,20 +34,23 @@ class Output:
 
     def __init__(self) -> None:
         self.size, self._head, self._tail = 0, b"", b""
+        self.marks: tuple[bytes, ...] = ()  # how a runtime starts to say where a dying process was
+        self.last_words = b""  # which is kept apart
 
     def add(self, data: bytes) -> None:
+        if starts := [0] if self.last_words else [data.find(mark) for mark in self.marks if mark in data]:
+            self.last_words = (self.last_words + data[min(starts) :])[: self.HEAD + self.TAIL]
         self.size += len(data)
+        data = data[: min(starts, default=len(data))]
         room = self.HEAD - len(self._head)
         self._head += data[:room]
         self._tail = (self._tail + data[room:][-self.TAIL :])[-self.TAIL :]
 
     def copy(self) -> "Output":
-        twin = Output()
-        twin.size, twin._head, twin._tail = self.size, self._head, self._tail
-        return twin
+        return copy.copy(self)
 
     def text(self) -> str:
-        dropped = self.size - len(self._head) - len(self._tail)
+        dropped = self.size - len(self._head) - len(self._tail) - len(self.last_words)
         mark = f"\n… [{dropped:,} bytes cut] …\n".encode() if dropped else b""
         return (self._head + mark + self._tail).decode(errors="replace")
 
@@ -70,6 +76,13 @@ class Process(ABC):
     @abstractmethod
     def stop(self) -> Ending:
         """End it, and all that it started."""
+
+    def take_printed(self) -> bytes | None:
+        """Its standard output since the last call, to a byte past MOST_PRINTED. None if only the child knows."""
+        return None
+
+    def interrupt(self) -> None:  # noqa: B027 - not every kind of process can be
+        """Have it say where it is, among its last words, and end."""
 
     def hold(self) -> "Held | None":
         """Keep it as it is, to start tests from. None, and it runs on, where a fork would not be a true copy of it."""

@@ -8,7 +8,8 @@ from typing import NamedTuple
 class Member(NamedTuple):
     pid: int
     state: bytes
-    cpu: float  # with that of the children that it has waited for
+    cpu: float
+    reaped: float  # the CPU time of the children that it has waited for
     threads: int
     memory: int
 
@@ -58,8 +59,15 @@ def member(pid: int) -> Member | None:
     stat = _fields(f"/proc/{pid}/stat")
     if not stat:
         return None
-    cpu = sum(map(int, stat[11:15])) / os.sysconf("SC_CLK_TCK")
-    return Member(pid, stat[0], cpu, int(stat[17]), int(stat[21]) * os.sysconf("SC_PAGE_SIZE"))
+    user, system, their_user, their_system = (int(ticks) / os.sysconf("SC_CLK_TCK") for ticks in stat[11:15])
+    return Member(
+        pid,
+        stat[0],
+        user + system,
+        their_user + their_system,
+        int(stat[17]),
+        int(stat[21]) * os.sysconf("SC_PAGE_SIZE"),
+    )
 
 
 def members(leader: int) -> Iterator[Member]:
@@ -89,6 +97,29 @@ def shares_memory(pid: int) -> bool:
     if maps:
         return b" rw-s " in maps
     return bool(_kibibytes(f"/proc/{pid}/status", b"RssShmem:"))  # in a container, even root may see no more
+
+
+def unnamed_mappings(pid: int, folder: str) -> Iterator[tuple[bytes, int, bool]]:
+    """Shared memory, and deleted files of a folder: the inode, how far it is mapped, and whether it is a file."""
+    maps = _read(f"/proc/{pid}/maps", whole=True)
+    for line in maps.splitlines() if b"(deleted)" in maps else ():
+        if line.endswith(b"(deleted)"):
+            span, _, offset, _, inode, path = line.split(maxsplit=5)
+            start, end = (int(address, 16) for address in span.split(b"-"))
+            is_file = path.startswith(os.fsencode(folder))
+            if is_file or path.startswith(b"/dev/zero"):
+                yield inode, int(offset, 16) + end - start, is_file
+
+
+def deleted_files(pid: int) -> Iterator[os.stat_result]:
+    """Those that it has open."""
+    for descriptor in _listing(f"/proc/{pid}/fd"):
+        try:
+            facts = os.stat(f"/proc/{pid}/fd/{descriptor}")
+        except OSError:
+            continue
+        if not facts.st_nlink:
+            yield facts
 
 
 def wants_cpu(process: Member) -> bool:

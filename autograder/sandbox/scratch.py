@@ -1,12 +1,15 @@
 """A test's working folder. The judge treats whatever the student left in it as hostile."""
 
+import contextlib
+import errno
+import math
 import os
 import shutil
 import stat
 import subprocess
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 _FLAGS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 _MOST_ENTRIES = 20_000  # in a folder that tests start from
@@ -24,21 +27,78 @@ class Scratch:
         os.mkdir(self.path, 0o700)
         self.owner: int | None = None
         self.given = 0  # bytes that the judge wrote
+        self._start = ""
         self._remembered: tuple[dict[str, Stamp], int] = {}, 0
 
-    def fill(self, files: Mapping[str, bytes]) -> None:
-        """Write a submission. No process may be running here."""
-        for name, data in files.items():
-            folder = self.path
-            for part in name.split("/")[:-1]:
-                if not os.path.isdir(folder := os.path.join(folder, part)):
-                    os.mkdir(folder)
-                    if self.owner:
-                        os.chown(folder, self.owner, self.owner)
-            self.write(name, data)
+    def fill(self, files: Mapping[str, bytes], start: str = "") -> None:
+        """Write a submission, whose code starts in the folder `start`. No process may be running here."""
+        try:
+            for name, data in files.items():
+                self._make_folders(name)
+                self._write(f"{self.path}/{name}", data)
+            self._link_into(start)
+        except OSError:
+            self.empty()
+            raise
+        self._start = start
 
     def write(self, name: str, data: bytes) -> None:
-        descriptor = os.open(f"{self.path}/{name}", os.O_WRONLY | os.O_CREAT | os.O_EXCL | _FLAGS, 0o644)
+        """A new file, in the folder that the code starts in."""
+        with self._in_start(name) as (path, folder):
+            self._write(path, data, folder)
+
+    def read(self, name: str, limit: int) -> bytes:
+        """A file that the student wrote. Raises ValueError with the reason where it is no such thing."""
+        try:
+            with self._in_start(name) as (path, folder):
+                descriptor = os.open(path, os.O_RDONLY | _FLAGS, dir_fd=folder)
+            with open(descriptor, "rb") as file:
+                facts = os.fstat(descriptor)
+                if not stat.S_ISREG(facts.st_mode) or facts.st_nlink > 1:
+                    raise ValueError("is a link or a device, not an ordinary file")
+                if facts.st_size > limit:
+                    raise ValueError(f"is larger than {limit:,} bytes")
+                return file.read(facts.st_size)
+        except FileNotFoundError:
+            raise ValueError("was not written") from None
+        except OSError as error:
+            kind = "a link" if error.errno == errno.ELOOP else "a folder or unreadable"
+            raise ValueError(f"is {kind}, not an ordinary file") from None
+
+    @contextlib.contextmanager
+    def _in_start(self, name: str) -> Iterator[tuple[str, int | None]]:
+        """A path, and the open folder that it is from. The student may have put a link on the way there."""
+        if not self._start or os.open not in os.supports_dir_fd:
+            yield os.path.join(self.path, self._start, name), None
+            return
+        with contextlib.ExitStack() as opened:
+            folder = None
+            for part in (self.path, *self._start.split("/")):
+                folder = os.open(part, os.O_RDONLY | os.O_DIRECTORY | _FLAGS, dir_fd=folder)
+                opened.callback(os.close, folder)
+            yield name, folder
+
+    def _make_folders(self, name: str) -> None:
+        folder = self.path
+        for part in name.split("/")[:-1]:
+            folder = os.path.join(folder, part)
+            if not os.path.isdir(folder):
+                os.mkdir(folder)
+                if self.owner:
+                    os.chown(folder, self.owner, self.owner)
+
+    def _link_into(self, start: str) -> None:
+        """The student may have run their code from further out, and then names what is there without `..`."""
+        inner = start
+        while inner:
+            outer, _, own = inner.rpartition("/")
+            for name in set(os.listdir(os.path.join(self.path, outer))) - {own}:
+                with contextlib.suppress(OSError):  # it has its own of that name, or this system has no links
+                    os.symlink(os.path.join(self.path, outer, name), os.path.join(self.path, start, name))
+            inner = outer
+
+    def _write(self, path: str, data: bytes, folder: int | None = None) -> None:
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _FLAGS, 0o644, dir_fd=folder)
         with open(descriptor, "wb") as file:
             if self.owner:
                 os.fchown(descriptor, self.owner, self.owner)
@@ -48,22 +108,12 @@ class Scratch:
                 os.utime(descriptor, (time.time() - 1,) * 2)
         self.given += len(data)
 
-    def read(self, name: str, limit: int) -> bytes:
-        """A file that the student wrote. Raises ValueError with the reason where it is no such thing."""
-        path = os.path.join(self.path, name)
-        try:
-            with open(os.open(path, os.O_RDONLY | _FLAGS), "rb") as file:
-                facts = os.fstat(file.fileno())
-                if not stat.S_ISREG(facts.st_mode) or facts.st_nlink > 1:
-                    raise ValueError("is a link or a device, not an ordinary file")
-                if facts.st_size > limit:
-                    raise ValueError(f"is larger than {limit:,} bytes")
-                return file.read(facts.st_size)
-        except FileNotFoundError:
-            raise ValueError("was not written") from None
-        except OSError:
-            kind = "a link" if os.path.islink(path) else "a folder or unreadable"
-            raise ValueError(f"is {kind}, not an ordinary file") from None
+    def room(self) -> float:
+        """The bytes that are free on its disk."""
+        space = os.statvfs(self.path)
+        if space.f_files and space.f_favail < 16:
+            return 0
+        return space.f_bavail * space.f_frsize if space.f_blocks else math.inf
 
     def written(self, limit: int) -> int:
         """Bytes that the student has added, counting a block for each entry, until past the limit."""
@@ -74,8 +124,9 @@ class Scratch:
                     total += max(entry.stat(follow_symlinks=False).st_size, 4096)
                     if entry.is_dir(follow_symlinks=False):
                         folders.append(entry.path)
-            except OSError:  # it changes as we look
-                continue
+            except OSError as error:  # it changes as we look; but a folder made to be unreadable could hold anything
+                if error.errno in (errno.EACCES, errno.ENAMETOOLONG):
+                    return limit + 1
         return total
 
     def remember(self) -> bool:
@@ -122,7 +173,7 @@ class Scratch:
         return stamps
 
     def empty(self) -> None:
-        self.given = 0
+        self.given, self._start = 0, ""
         for entry in list(os.scandir(self.path)):
             remove(entry.path)
 

@@ -74,6 +74,7 @@ class Server:
         settings = {
             "landlock": landlock_ceiling(),
             "namespaces": os.environ.get("AUTOGRADER_NAMESPACES") != "0",
+            "adoption": os.environ.get("AUTOGRADER_ADOPTION") != "0",
             "grants": access.grants(runtime, secrets, self.scratch.path),
             "needed": access.needed(runtime),
             "start_up": runtime.start_up(),
@@ -97,7 +98,7 @@ class Server:
                 return usage
             usage = usage._replace(others=self._end(self.held).others)
         self.held = 0
-        if usage.others:
+        if usage.others or (not self.wall["adopts"] and any(procfs.members(self.pid))):
             left = self._sweep()
             rest = self._wait(-1)
             usage = Usage(usage.status, usage.cpu + rest.cpu, max(usage.peak, rest.peak), False, rest.litter, left)

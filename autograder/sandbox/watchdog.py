@@ -3,6 +3,7 @@
 Rlimits cannot do this: each binds one process, or a whole user, or counts memory that is never touched.
 """
 
+import math
 import time
 
 from . import procfs
@@ -12,6 +13,7 @@ from .procfs import Member
 from .server import Server
 
 TICK = 0.02
+_SEARCH = 0.1  # seconds between searches for what has no name, which take longer
 
 
 class Watchdog:
@@ -26,6 +28,11 @@ class Watchdog:
         self.waited = waited
         self.started = self.last = time.monotonic()
         self._held: Member | None = None  # as it was when first seen
+        self._seen: dict[int, float] = {}  # the CPU time of each process, when last measured
+        self._gone = 0.0  # and of those that have since ended
+        self._searched = self.last
+        self._mapped: dict[bytes, int] = {}  # how far each nameless object has been mapped
+        self.room = math.inf  # the fewest bytes seen free on the disk
         self.held_idle = True  # False once a held process has done work of its own
 
     def renew(self) -> float:
@@ -50,8 +57,7 @@ class Watchdog:
             raise Stopped("processes")
         if self._holds_more(group, limits.memory << 20):
             raise Stopped("memory")
-        if self.server.scratch.written(limits.disk << 20) > limits.disk << 20:
-            raise Stopped("disk")
+        self._check_space(group, now)
         if self.waited > limits.waiting or now - self.started > limits.wall_clock:
             raise Stopped("waiting")
         if self.deadline and time.time() > self.deadline:
@@ -61,8 +67,40 @@ class Watchdog:
 
     def _measure(self) -> list[Member]:
         group = [self._growth(member) for member in procfs.members(self.server.pid)]
-        self.cpu = max(self.cpu, self.charged + sum(member.cpu for member in group))
+        now = {member.pid: member.cpu for member in group}
+        self._gone += sum(cpu for pid, cpu in self._seen.items() if pid not in now)
+        self._seen = now
+        # A child that nobody waits for is in no parent's accounts.
+        ended = max(self._gone, sum(member.reaped for member in group))
+        self.cpu = max(self.cpu, self.charged + sum(now.values()) + ended)
         return group
+
+    def _check_space(self, group: list[Member], now: float) -> None:
+        most, scratch = self.limits.disk << 20, self.server.scratch
+        self.room = min(self.room, scratch.room())
+        written = scratch.written(most)
+        if now - self._searched >= _SEARCH:
+            self._searched = now
+            in_memory, on_disk = self._nameless(group)
+            if in_memory > self.limits.memory << 20:
+                raise Stopped("memory")
+            written += on_disk
+        if written > most:
+            raise Stopped("disk")
+
+    def _nameless(self, group: list[Member]) -> tuple[int, int]:
+        """Bytes of shared memory, which need not be resident in any process, and of files that are deleted."""
+        in_memory: dict[bytes, int] = {}
+        on_disk: dict[int, int] = {}
+        for member in group:
+            for inode, extent, is_file in procfs.unnamed_mappings(member.pid, self.server.scratch.path):
+                extent = self._mapped[inode] = max(extent, self._mapped.get(inode, 0))
+                if is_file:
+                    on_disk[int(inode)] = extent
+                else:
+                    in_memory[inode] = extent
+            on_disk |= {facts.st_ino: facts.st_blocks * 512 for facts in procfs.deleted_files(member.pid)}
+        return sum(in_memory.values()), sum(on_disk.values())
 
     def _growth(self, member: Member) -> Member:
         """A held process should be idle. It counts for whatever it takes on during the test."""
@@ -71,7 +109,8 @@ class Watchdog:
         before = self._held = self._held or member
         self.held_idle &= member.cpu - before.cpu <= TICK and member.threads == 1
         memory = max(0, member.memory - before.memory)
-        return member._replace(cpu=member.cpu - before.cpu, threads=member.threads - 1, memory=memory)
+        cpu, reaped = member.cpu - before.cpu, member.reaped - before.reaped
+        return Member(member.pid, member.state, cpu, reaped, member.threads - 1, memory)
 
     @staticmethod
     def _holds_more(group: list[Member], most: int) -> bool:

@@ -1,15 +1,19 @@
 """Which of an upload's files are the work for which assignment."""
 
 import functools
+import posixpath
 import re
 from collections.abc import Iterable, Mapping
 
 from ..formats.files import Files
+from ..languages import folders
 from .collect import Unpacked
 from .submission import Submission
 
 # What browsers, file managers and learning platforms add to the name of a second copy.
-_COPY = re.compile(r"( ?\(\d+\)|-\d+|-[0-9a-f]{8}-[0-9a-f-]{27}| \d+|( -)? copy)+(?=\.\w+$)")
+_COPY = re.compile(r"([ +_]?\(\d+\)|-\d+|-[0-9a-f]{8}-[0-9a-f-]{27}| \d+|( -)? copy){1,5}(?=\.\w+$)")
+_NOT_THE_WORK = re.compile(r"(selfcheck|setup|conftest|__init__|test_.*|.*_tests?)\.py")
+_NOT_FOR_CODE = (".pdf", ".zip", ".docx")
 
 
 @functools.cache
@@ -48,10 +52,12 @@ class Matcher:
 
     def _tops(self, assignment: str) -> dict[str, list[str]]:
         """Where the assignment's work could start, with the files that suggest it."""
-        tops = next(filter(None, (_copies(self.unpacked.files, file) for file in self.wanted[assignment])), {})
+        wanted = self.wanted[assignment]
+        flattened = [posixpath.basename(file) for file in wanted if "/" in file and not file.endswith("__init__.py")]
+        tops = next(filter(None, (_copies(self.unpacked.files, file) for file in (*wanted, *flattened))), {})
         own = {top: names for top, names in tops.items() if self._owner(top) == assignment}
         tops = own or {top: names for top, names in tops.items() if not self._others(top, assignment)}
-        return {top: names for top, names in tops.items() if not any(top != up and top.startswith(up) for up in tops)}
+        return {top: names for top, names in tops.items() if not any(above in tops for above in _folders_above(top))}
 
     def _owner(self, path: str) -> str | None:
         """The assignment that the innermost such folder is named after; of `hw1` and `hw1_extra`, the longer."""
@@ -93,33 +99,61 @@ class Matcher:
         return sorted(found), doubts
 
     def submission(self, student: str, assignment: str) -> Submission:
-        everything, wanted = self.unpacked.files, self.wanted[assignment]
+        wanted = self.wanted[assignment]
+        own = {name: data for name, data in self.unpacked.files.items() if self._owner(name) in (None, assignment)}
         tops = self._tops(assignment)
+        if not tops and (only := self._only_code(own, wanted[0])):
+            tops = {only[: only.rfind("/") + 1]: [only]}
         candidates = [name for names in tops.values() for name in names]
-        beside = {name: data for name, data in everything.items() if self._owner(name) in (None, assignment)}
         if len(candidates) > 1:
             problem = f"More than one file could be your {wanted[0]}: {listing(candidates)}. Submit only one."
-            return Submission(student, {}, problem, beside=beside)
+            return Submission(student, {}, problem, beside=own)
         if not candidates:
-            return Submission(student, {}, f"{wanted[0]} is missing. {self.contents()}", beside=beside)
+            return Submission(student, {}, f"{wanted[0]} is missing. {self.contents()}", beside=own)
         (top,) = tops
-        files = {name[len(top) :]: data for name, data in everything.items() if name.startswith(top)}
-        # A zip stays a zip. So does anything else that is both a file and a folder.
-        files = {name: data for name, data in files.items() if "/" not in name or not _under(name, files)}
-        notes = []
-        for file in wanted:
-            copies = _copies(files, file).get("", [])
-            if len(copies) == 1 and file not in files:
-                files[file] = files.pop(copies[0])
-                notes.append(f"{copies[0]} was graded as {file}.")
-            elif file in files:
-                others = [name for name in files if _COPY.sub("", name.lower()) == file.lower()]
-                if rivals := [name for name in others if files[name] != files[file]]:
-                    notes.append(f"{file} was graded, and not {listing(rivals)}.")
-            else:
-                notes.append(f"{file} is missing. {self.contents()}")
-        beside = {name: data for name, data in beside.items() if not name.startswith(top)}
-        return Submission(student, files, notes=tuple(notes), beside=beside)
+        files = _inside(self.unpacked.files, top)
+        notes = [note for file in wanted if (note := self._find(file, files, wanted))]
+        beside = {name: data for name, data in own.items() if not name.startswith(top)}
+        return Submission(student, files | self._around(top, beside, assignment), notes=tuple(notes), beside=beside)
+
+    def _find(self, file: str, files: Files, wanted: list[str]) -> str:
+        """Give a wanted file its name, if it has another. Returns what the student should be told."""
+        if file in files:
+            others = [name for name in files if _COPY.sub("", name.lower()) == file.lower()]
+            rivals = [name for name in others if files[name] != files[file]]
+            return f"{file} was graded, and not {listing(rivals)}." if rivals else ""
+        package, base = posixpath.split(file)
+        copies = _copies(files, file).get("", [])
+        if not copies and package and base not in wanted and (copies := _copies(files, base).get("", [])):
+            helpers = [name for name in files if "/" not in name and name.endswith(".py") and name not in wanted]
+            for name in set(helpers) - set(copies):  # they may have been flattened with it
+                files.setdefault(f"{package}/{name}", files[name])
+        if not copies and file == wanted[0] and (only := self._only_code(files, file)):
+            copies = [only]
+        if len(copies) != 1:
+            return f"{file} is missing. {self.contents()}"
+        files[file] = files.pop(copies[0])
+        return f"{copies[0]} was graded as {file}."
+
+    def _only_code(self, files: Files, wanted: str) -> str | None:
+        """The one file in the wanted one's language that is not plainly something else."""
+        ending = posixpath.splitext(wanted)[1].lower()
+        known = {posixpath.basename(file).lower() for names in self.wanted.values() for file in names}
+        found = []
+        for name in files:
+            base = _COPY.sub("", posixpath.basename(name).lower())
+            if base.endswith((ending, f"{ending}.txt")) and base not in known and not _NOT_THE_WORK.fullmatch(base):
+                found.append(name)
+        return found[0] if ending and len(found) == 1 else None
+
+    def _around(self, top: str, beside: Files, assignment: str) -> Files:
+        """What lies beside a folder such as `src/`, as far out as the assignment's own folder or zip."""
+        ends = [folder for folder in (*_folders_above(top), top) if _is_whole(folder, assignment)]
+        root = max(ends, key=len)
+        theirs = {file for names in self.wanted.values() for file in names}
+        around = _inside(beside, root)
+        around = {name: data for name, data in around.items() if not name.lower().endswith(_NOT_FOR_CODE)}
+        return {folders.beside(top[len(root) : -1], name): data for name, data in around.items() if name not in theirs}
 
     def contents(self) -> str:
         files = self.unpacked.files
@@ -127,8 +161,22 @@ class Matcher:
         return " ".join([held, *self.unpacked.skipped[:5]])
 
 
-def _under(name: str, files: Files) -> bool:
-    return any(name[: slash.start()] in files for slash in re.finditer("/", name))
+def _folders_above(path: str) -> list[str]:
+    """Each ends in a slash, but for the top, which is empty."""
+    ends = [slash.end() for slash in re.finditer("/", path.rstrip("/"))]
+    return [path[:end] for end in (0, *ends)] if path else []
+
+
+def _is_whole(folder: str, assignment: str) -> bool:
+    """Whether a folder is all of the work: the upload itself, a zip, or one named after the assignment."""
+    name = folder.rstrip("/").rpartition("/")[2]
+    return not name or name.lower().endswith(".zip") or names_it(name, assignment)
+
+
+def _inside(files: Files, top: str) -> Files:
+    """A zip stays a zip. So does anything else that is both a file and a folder."""
+    inner = {name[len(top) :]: data for name, data in files.items() if name.startswith(top)}
+    return {name: data for name, data in inner.items() if not any(up[:-1] in inner for up in _folders_above(name))}
 
 
 def listing(names: list[str]) -> str:

@@ -76,7 +76,15 @@ def _check_size(head: bytes, more: int) -> None:
     if len(head) + more >= MAX_BYTES:
         raise BadValue(f"it is larger than {MAX_BYTES >> 20} MiB")
     if len(head) > MAX_ITEMS:
-        check_count(head.count(b",") + head.count(b"[") + head.count(b"{"))
+        check_count(items_in(head))
+
+
+def items_in(data: bytes) -> int:
+    """About how many values the bytes would build."""
+    end = data.find(b"\n")
+    if end < 0:
+        end = len(data)
+    return data.count(b",", 0, end) + data.count(b"[", 0, end) + data.count(b"{", 0, end)
 
 
 def _deeper(depth: int) -> int:

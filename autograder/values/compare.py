@@ -32,7 +32,7 @@ class Comparison(NamedTuple):
 
         Raises Incomparable where only an object's repr could tell.
         """
-        if type(expected) in _BARE and type(actual) is type(expected) and expected == actual:
+        if _plainly_equal(expected, actual):
             return None
         if type(expected) not in _BARE or type(actual) not in _BARE:
             precision = self.tolerance.precision(expected, actual)
@@ -94,8 +94,9 @@ class Comparison(NamedTuple):
         for key in expected:
             if key not in actual:
                 return sentence(path, f"the key {show(key)}")
-            if not self.same(expected[key], actual[key]):
-                return self.difference(expected[key], actual[key], f"{path}[{show(key)}]")
+            want, got = expected[key], actual[key]
+            if not _plainly_equal(want, got) and (found := self.difference(want, got, f"{path}[{show(key)}]")):
+                return found
         return self._of_members(expected, actual, path, "key")
 
     def _of_sets(self, expected: Any, actual: Any, path: str) -> str | None:
@@ -167,12 +168,24 @@ def single(value: Any) -> Any:
     return scalar(value)
 
 
+def rows_of(value: Any, count: int) -> list[Any] | None:
+    """The items of a list, an array, a Series or the like, if it has so many."""
+    plain: Any = value.plain() if isinstance(value, Content) else value
+    if isinstance(plain, list | tuple) or (is_array(plain) and plain.ndim):
+        return list(_rows(plain)) if len(plain) == count else None
+    return None
+
+
 def walk(value: object) -> Iterator[Any]:
     """The value and all that it holds, apart from bare numbers and text."""
     level = [value]
     while level := [item for item in level if type(item) not in _BARE]:
         yield from level
         level = list(chain.from_iterable(map(_inner, level)))
+
+
+def first_opaque(value: object) -> Opaque | None:
+    return next((item for item in walk(value) if isinstance(item, Opaque)), None)
 
 
 def zeros_like(value: Any) -> Any:
@@ -196,6 +209,10 @@ def _inner(value: Any) -> Iterable[Any]:
     if is_array(value):
         return value.ravel().tolist() if value.dtype.kind == "O" else ()
     return value if isinstance(value, list | tuple | set | frozenset) else ()
+
+
+def _plainly_equal(expected: object, actual: object) -> bool:
+    return type(expected) in _BARE and type(actual) is type(expected) and expected == actual
 
 
 def _alike(expected: Any, actual: Any) -> tuple[Any, Any]:

@@ -26,7 +26,10 @@ class Index(Content):
             columns.check(level, self.size)
 
     def __repr__(self) -> str:
-        return f"Index({show([self.label(at) for at in range(min(self.size, 101))])})"
+        return f"Index({show(self.first(101))})"
+
+    def first(self, count: int) -> list[object]:
+        return [self.label(at) for at in range(min(self.size, count))]
 
     def label(self, at: int) -> object:
         labels = tuple(arrays.scalar(array[at]) for _, array in self.levels[:20])
@@ -44,7 +47,7 @@ class Index(Content):
         at = min(firsts)
         want, got = (cut(show(index.label(at)), 200) for index in (self, actual))
         found = sentence(path, f"the label {want} for {noun} {at + 1:,} of {self.size:,}, got {got}")
-        if self.size <= 10_000 and sorted(self._texts()) == sorted(actual._texts()):
+        if self.size <= 10_000 and self._texts() == actual._texts():
             found += f" The same {noun}s are there, in another order."
         return found
 
@@ -57,7 +60,7 @@ class Index(Content):
         return [array for _, array in self.levels]
 
     def _texts(self) -> list[str]:
-        return [show(self.label(at)) for at in range(self.size)]
+        return sorted(map(show, self.first(self.size)))
 
 
 class Series(Content):
@@ -100,14 +103,14 @@ class Frame(Content):
         self.shape = index.size, labels.size
 
     def __repr__(self) -> str:
-        titles = [self.labels.label(at) for at in range(min(len(self.data), _SHOWN_COLUMNS))]
+        titles = self.labels.first(_SHOWN_COLUMNS)
         return _table(self.index, titles, self.data, f"{self.shape[0]:,} rows, {self.shape[1]:,} columns")
 
     def difference(self, actual: "Frame", comparison: Any, path: str) -> str | None:
         if self.shape != actual.shape:
             found = sentence(path, f"the shape {self.shape}, got {actual.shape}")
             if self.labels.size != actual.labels.size:
-                found += f" The columns should be {cut(repr(self.labels)[6:-1], 300)}."
+                found += f" The columns should be {cut(show(self.labels.first(50)), 300)}."
             return found
         if found_in_labels := self.labels.difference(actual.labels, comparison, path, "column"):
             return found_in_labels
@@ -123,7 +126,7 @@ class Frame(Content):
         import numpy
 
         kinds = {array.dtype.kind for _, array in self.data}
-        if not kinds or not kinds <= set("biuf"):
+        if len(self.data) != 1 and (not kinds or not kinds <= set("biuf")):
             return self
         return numpy.column_stack(self.inner())
 

@@ -38,10 +38,15 @@ class _Brief(reprlib.Repr):
         self.left -= 1
         if isinstance(x, int) and x.bit_length() > 10_000:
             return f"<an integer of {x.bit_length():,} bits>"
+        if self.left <= 0:
+            return "..."
+        if isinstance(x, set | frozenset | bytes | bytearray) and len(x) > 1000:  # all of it would be sorted or shown
+            x = type(x)(islice(x, 1000))
         if type(x).__name__ == "ndarray":
+            self.left -= 20
             return _array_text(x)
         try:
-            return super().repr1(x, level) if self.left > 0 else "..."
+            return super().repr1(x, level)
         except ValueError:
             return f"<a very large {type(x).__name__}>"
 
@@ -60,6 +65,13 @@ def _array_text(array: Any) -> str:
     return cut(repr(array), 1000)
 
 
+_showing: list[_Brief] = []  # a record's repr shows its fields, and they all share one budget
+
+
 def show(value: object) -> str:
     """For a value that has crossed the wall."""
-    return cut(re.sub(ADDRESS, "", _Brief().repr(value)), 3000)
+    _showing.append(_showing[0] if _showing else _Brief())
+    try:
+        return cut(re.sub(ADDRESS, "", _showing[0].repr(value)), 3000)
+    finally:
+        _showing.pop()

@@ -1,16 +1,19 @@
 """The voted-perceptron and KNN assignments. `check` covers their own solutions and mistakes."""
 
+import itertools
 import json
 import math
 import shutil
 from collections import Counter
 from functools import cache
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from helpers import ROOT, Graded
 from scipy.optimize import linprog
 
+from autograder import Rows
 from autograder.assignment.assignment import load
 
 RULES = {
@@ -180,3 +183,25 @@ def test_one_line_turns_a_breach_into_a_deduction(course):
     before = grade(course, "bob/knn.zip", "knn").score
     spec.write_text(spec.read_text().replace("vote_ties: vote_ties", "vote_ties: vote_ties\n        deduct: 5"))
     assert grade(course, "bob/knn.zip", "knn").score == pytest.approx(before - 5)
+
+
+def test_only_the_order_of_equally_near_neighbours_is_blamed_on_that():
+    def two_columns(*parts):
+        return knn(5)(*(Rows([",".join(line.split(",")[:2]) for line in rows.lines], rows.labels) for rows in parts))
+
+    for predict in (two_columns, knn(4, lambda labels: max(tied(labels)))):
+        assert [outcomes(seed, predict)["distance"] for seed in range(3)] == ["unsettled"] * 3
+
+
+@pytest.mark.parametrize("scale", [np.max, np.std, np.linalg.norm])
+def test_a_voter_that_rescales_its_columns_is_not_accused(scale):
+    def rescaled(passes):
+        def predict(*parts):
+            sizes = scale(np.array(parts[0].features), axis=0) + 1e-9
+            scaled = [SimpleNamespace(features=rows.features / sizes, labels=rows.labels) for rows in parts]
+            return perceptron(passes, bias=1)(*scaled)
+
+        return predict
+
+    for seed, passes in itertools.product(range(4), (3, 10, 50)):
+        assert verdict("voted_perceptron", seed, "rules/The perceptron votes", rescaled(passes)).outcome != "wrong"

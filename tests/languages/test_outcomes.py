@@ -187,3 +187,22 @@ def test_our_faults_are_never_a_zero(course, tests, files, top, words):
     assert graded.results["extra_data"]["grader_error"] and "staff" in graded.results["output"]
     assert not any("score" in test for test in graded.results["tests"])
     assert "Grader error" in graded.read("report.html") and words not in graded.read("report.html")
+
+
+@pytest.mark.parametrize(
+    ("line", "outcome"),
+    [
+        ("while True: pass", "timeout"),
+        ("sum(range(10**12))", "timeout"),
+        ("time.sleep(60)", "timeout"),
+        ("ctypes.string_at(0)", "crash"),
+        ("held = [bytes([n % 256]) * 10**6 for n in range(1000)]; time.sleep(1)", "memory"),
+        ("bytearray(10**12)", "memory"),
+    ],
+)
+def test_an_ending_names_the_students_line(course, line, outcome):
+    course.assignment(ADD + ADD.replace("Add", "Again"), top=LIMITS)
+    graded = course.grade(f"import ctypes, time\ndef work():\n    {line}\ndef add(a, b):\n    work()", "-j", 1)
+    for test in graded.tests.values():
+        assert test["extra_data"]["outcome"] == outcome and "It was at solution.py, line 3." in test["output"]
+        assert "line 5, in add" in test["output"] and "autograder" not in test["output"]

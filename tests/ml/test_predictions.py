@@ -14,7 +14,7 @@ TRUTH = [1, 0, 0, 1, 1, 0]
 
 
 def read(text, labels=(0, 1), truth=TRUTH):
-    return read_predictions(text.encode() if isinstance(text, str) else text, truth, labels, {"-1": "0"})
+    return read_predictions(text.encode() if isinstance(text, str) else text, len(truth), labels, {"-1": "0"})
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,6 @@ def test_a_prediction_file_is_read_as_meant(text):
         ("", "is empty. It needs 6 rows"),
         ("1\n0\n0\n1\n", "too short: it has 4 predictions for 6 test rows, so row 5 is missing"),
         ("1\n0\n0\n1\n1\n0\n1\n", "too long: it has 7 predictions for 6 test rows, so row 7 is extra"),
-        ("0\n" * 7, "pass header=False"),
         ("1\n0\n31337\n1\n1\n0\n", "Row 3 of the prediction file holds an unknown label"),
         ("1\n0\n0.5\n1\n1\n0\n", "Row 3 of the prediction file holds an unknown label"),
         (b"1\n0\n\xff\x00\n1\n1\n0\n", "(?i)row 3|line 3"),
@@ -61,9 +60,9 @@ def test_a_bad_file_gets_the_row_and_the_cause_but_is_never_quoted(text, words):
     assert "31337" not in bad.value.verdict.message
 
 
-def test_a_row_too_many_is_not_taken_for_a_header():
-    with pytest.raises(BadPredictions, match="too long"):
-        read("0\n1\n0\n1\n1\n", truth=[0, 1, 0, 1])
+def test_a_first_0_too_many_is_the_header_of_pandas_whatever_the_truth():
+    for truth in ([0, 1, 0, 1], [1, 0, 1, 1]):
+        assert read("0\n1\n0\n1\n1\n", truth=truth) == [1, 0, 1, 1]
 
 
 def test_labels_may_be_words_or_minus_one_and_predictions_numbers():

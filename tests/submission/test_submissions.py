@@ -77,7 +77,10 @@ def bomb():
     ("make", "words"),
     [
         (lambda: zipped({"a/solution.py": RIGHT, "b/solution.py": RIGHT}), "a/solution.py, b/solution.py"),
-        (lambda: zipped({"homework.py": RIGHT, "notes.txt": ""}), "holds: homework.py, notes.txt"),
+        (
+            lambda: zipped({"homework.py": RIGHT, "more.py": "", "notes.txt": ""}),
+            "holds: homework.py, more.py, notes.txt",
+        ),
         (lambda: zipped({}), "empty"),
         (lambda: zipped({"solution.py": RIGHT})[:-30], "damaged"),
         (lambda: zipped({"solution.py": RIGHT, "../escape.py": ""}), "leaves its folder"),
@@ -135,3 +138,38 @@ def test_one_file_is_named_after_its_folder(course):
     course.write({"sam/solution.py": RIGHT})
     assert course.run("sam/solution.py", "--seed", 1).returncode == 0
     assert scores(course) == {"sam/sums": 1}
+
+
+@pytest.mark.parametrize("name", ["solution.py.txt", "solution.py.py", "hw/sam_sums.py", "solution+(2).py"])
+def test_the_only_code_file_is_graded_whatever_its_name(course, name):
+    graded = course.grade({name: RIGHT, "notes.txt": "", "selfcheck.py": ""})
+    assert graded.score == 1 and "was graded as solution.py" in graded.results["output"]
+
+
+def test_another_assignments_file_is_not_taken_for_this_ones(course):
+    assert "solution.py is missing" in course.grade({"perceptrons.py": RIGHT}).results["output"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "int((Path(__file__).resolve().parents[1] / 'data/n.txt').read_text())",
+        "int(open('../data/n.txt').read())",
+        "int(open('data/n.txt').read())",
+        "__import__('tools.three').three.N",
+        "__import__('src.own').own.N * open('../data/out.txt', 'w').write('x')",
+    ],
+)
+def test_what_lies_beside_the_code_is_there(course, body):
+    files = {"src/solution.py": f"from pathlib import Path\ndef add(a, b): return {body}", "src/own.py": "N = 3"}
+    files |= {"data/n.txt": "3", "tools/three.py": "N = 3"}
+    graded = grade_zip(course, zipped({f"my work (1)/{name}": text for name, text in files.items()}))
+    assert graded.score == 1, graded.text
+
+
+def test_a_file_that_was_flattened_out_of_its_package_is_put_back(course):
+    spec = course.folder / "assignments/sums/spec.yaml"
+    spec.write_text(spec.read_text().replace("[solution.py]", "[shop/cart.py, shop/__init__.py]"))
+    (spec.parent / "reference/solution.py").unlink()
+    graded = course.grade({"cart.py": "from .sums import add", "sums.py": RIGHT, "__init__.py": ""})
+    assert graded.score == 1 and "cart.py was graded as shop/cart.py" in graded.results["output"]

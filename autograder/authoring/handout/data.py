@@ -8,6 +8,7 @@ from ...assignment.assignment import Assignment, load
 from ...assignment.uses import is_held_out, uses
 from ...checks.data import Rows, Source
 from ...formats.files import Files
+from ...formats.sheets import csv_lines
 from ...ml.competition import Competition
 from ...ml.scored import Scored
 
@@ -68,7 +69,8 @@ class PublicData:
             return copied
         rows = self.training(name)
         pairs = zip(rows.features_csv().splitlines(), rows.labels_csv().splitlines(), strict=True)
-        return {f"data/{name}_train.csv": b"".join(b"%s,%s\n" % pair for pair in pairs)}
+        header = csv_lines([rows.columns]).encode() if rows.columns else b""
+        return {f"data/{name}_train.csv": header + b"".join(b"%s,%s\n" % pair for pair in pairs)}
 
     def _copy(self, source: Source | None, folder: str) -> Files:
         return {

@@ -62,6 +62,8 @@ def pack(data: PublicData, grader: Grader, course: Path) -> Handout:
     training = data.for_students()
     manifest = Manifest(assignment.name, len(tests), absent, data=list(training))
     own = training | assignment.starter | provided
+    for key in tests:
+        own = assignment.provided_to(items[key].test) | own
     if leaks := exposed(assignment, own | under(FOLDER, home)):
         raise GraderError("\n  ".join([f"The handout of {assignment.name} would give a secret away:", *leaks]))
 
@@ -82,18 +84,18 @@ def _obstacle(assignment: Assignment, item: Item, reference: Result) -> str:
     check, built_in = item.test.check, host.built_in()
     if not check.runs_code:
         return "staff mark it"
-    if built_in.checks.get(check.key) is not type(check):
+    if built_in.checks.get(check.key) is not type(check) or (assignment.registry.types and check.key == "cases"):
         return "it needs the course's own code"
     if any(built_in.metrics.get(name) != assignment.registry.metrics[name] for name in uses(check, "metrics")):
         return "it needs the course's own metric"
     mixed = any(test.key == item.key and test.visibility != "visible" for test in reference.tests)
-    if mixed or not all(map(is_inside, uses(check, "files"))) or exposed(assignment, _files_of(assignment, item)):
+    if mixed or not all(map(is_inside, uses(item.test, "files"))) or exposed(assignment, _files_of(assignment, item)):
         return _OWN_FILES
     return ""
 
 
 def _files_of(assignment: Assignment, item: Item) -> Files:
-    names = uses(item.test.check, "files")
+    names = uses(item.test, "files")
     return {
         at: data for name in names for at, data in assignment.layout.read_named(name, posixpath.normpath(name)).items()
     }

@@ -5,6 +5,8 @@ import re
 import sys
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from ...errors import GraderError
 from ...values.text import cut
 from ..connection import Code, Connection
@@ -14,7 +16,10 @@ from .packages import installed
 Frame = tuple[str, int, str]  # a file, a line in it, and the function there
 
 _GUARD = 'Put code that should not run on import under `if __name__ == "__main__":`.'
-_PYTHON_2_SYNTAX = re.compile(rb"^\s*(print\s+[\w\"'\[]|except\s+\w+\s*,\s*\w+\s*:)|\blambda\s*\(", re.M)
+_PYTHON_2_SYNTAX = re.compile(rb"^[ \t]{0,80}(print +[\w\"'\[]|except +\w+ *, *\w+ *:)|\blambda *\(", re.M)
+_STACK_LINE = re.compile(r'^  File ".*?autograder-\w+[/\\]work[/\\](.*)", line (\d{1,9}) in (.*)$', re.M)
+_MOST_SOURCE = 1 << 20  # bytes of a file that are looked at
+_MOST_LINES = 500
 _PYTHON_2_NAMES = {"xrange", "raw_input", "unicode", "basestring", "iteritems", "itervalues", "iterkeys"}
 _PYTHON_2_NAMES |= {"has_key", "maxint", "cPickle", "izip"}
 _INSTALLED_AS = {"sklearn": "scikit-learn", "PIL": "pillow", "yaml": "PyYAML"}
@@ -25,22 +30,58 @@ def explain(error: Raised, process: Connection) -> Failure:
     if kind == "ModuleNotFoundError" and (missing := _missing(error.name.partition(".")[0], code)):
         return missing
     if kind == "MemoryError":
-        return stopped("memory", 0, process.limits, 0)
+        return _placed(stopped("memory", 0, process.limits, 0), error.frames[:10], code)
     if kind == "OSError" and error.text.startswith("[Errno 27]"):
         return stopped("disk", 0, process.limits, 0)
+    process.found_disk_full |= "No space left" in error.text or "disk is full" in error.text
 
     frames, trace = _traceback(error.frames[:10], code.files)
     text = cut(error.text, 2000)
     last = cut(error.classes[0], 100) if error.classes else kind
     if text:
         last += f": {text}"
-    place = f" at {frames[-1][0]}, line {frames[-1][1]}" if frames else ""
     if process.being:
+        place = f" at {frames[-1][0]}, line {frames[-1][1]}" if frames else ""
         message = f"Your code could not be {process.being}{place}: {cut(last, 300).rstrip('.')}."
     else:
-        message = f"Your code raised {kind}{place}."
+        message = f"Your code raised {kind}{_place(frames, code)}."
     advice = _advice(error, kind, frames, code, importing=bool(process.being))
     return Failure("exception", f"{message} {advice}".rstrip(), "\n".join([*trace, last]), error.classes[:20], text)
+
+
+def locate(failure: Failure, stack: str, process: Connection) -> Failure:
+    """`stack` is as faulthandler writes it, the innermost call first."""
+    start = f"{process.folder}/".lstrip("/")
+    frames = [
+        (path.replace("\\", "/").removeprefix(start), int(line), function)
+        for path, line, function in _STACK_LINE.findall(stack.partition("Current thread")[2] or stack)
+    ]
+    return _placed(failure, frames[:10][::-1], process.code)
+
+
+def _placed(failure: Failure, claimed: list[Frame], code: Code) -> Failure:
+    frames, trace = _traceback(claimed, code.files)
+    message = failure.message
+    if place := _place(frames, code):
+        message += f" It was{place}."
+    return replace(failure, message=message, detail="\n".join([*trace, failure.detail]).strip())
+
+
+def _place(frames: list[Frame], code: Code) -> str:
+    """For a message that is shown where inputs are held out, and so must have little room to carry one.
+
+    It is a line of code, near enough to the top of a file that the spec asks for.
+    """
+    for file, line, _ in reversed(frames):
+        if file in code.names and line <= _MOST_LINES:
+            statement = _lines(code.files[file])[line - 1].strip()
+            if statement and not statement.startswith(b"#"):
+                return f" at {file}, line {line}"
+    return ""
+
+
+def _lines(source: bytes) -> list[bytes]:
+    return source[:_MOST_SOURCE].splitlines()
 
 
 def _built_in(classes: tuple[str, ...]) -> str:
@@ -64,7 +105,7 @@ def _missing(module: str, code: Code) -> Failure | None:
 
 def _traceback(claimed: list[Frame], files: Mapping[str, bytes]) -> tuple[list[Frame], list[str]]:
     """The frames that lie in the submission, and the lines that show them."""
-    sources = {file: files[file].splitlines() for file, _, _ in claimed if file in files}
+    sources = {file: _lines(files[file]) for file, _, _ in claimed if file in files}
     frames = [(file, line, function) for file, line, function in claimed if 0 < line <= len(sources.get(file, ()))]
     trace = ["Traceback (most recent call last):"] if frames else []
     for file, line, function in frames:
@@ -74,7 +115,7 @@ def _traceback(claimed: list[Frame], files: Mapping[str, bytes]) -> tuple[list[F
 
 
 def _advice(error: Raised, kind: str, frames: list[Frame], code: Code, importing: bool) -> str:
-    source = code.files[frames[-1][0]] if frames else b""
+    source = code.files[frames[-1][0]][:_MOST_SOURCE] if frames else b""
     name = error.name.partition(".")[0]
     written = name.isidentifier() and name.encode() in source  # so naming it gives nothing away
     syntax = "SyntaxError" in error.classes

@@ -1,5 +1,7 @@
 """Python, behind the language hook."""
 
+import marshal
+from collections.abc import Mapping
 from typing import Any
 
 from ...sandbox.runtime import Runtime
@@ -8,6 +10,7 @@ from ..connection import Code, Connection
 from ..failure import Failure, Raised, StudentError
 from . import errors
 from .inside import interpreter, program
+from .names import used
 from .packages import installed, preloads
 from .source import compiled
 
@@ -22,6 +25,7 @@ _ENVIRONMENT = {
 class Python(Language):
     endings = (".py",)
     prepares_programs = False  # a program's top level is the program
+    last_words = (b"Fatal Python error: ", b"Stack (most recent call first):")  # faulthandler's
 
     def runtime(self, code: Code) -> Runtime:
         packages = installed(code.packages)
@@ -35,7 +39,7 @@ class Python(Language):
 
     def begin(self, process: Connection) -> None:
         own = [name.removesuffix(".py") for name in process.code.files if name.endswith(".py")]
-        process.call(interpreter.begin, process.running.caps, own)
+        process.call(interpreter.begin, process.running.caps, own, process.folder, _sendable(process.code.types))
 
     def prepare(self, process: Connection) -> bool:
         if not process.code.names:
@@ -45,7 +49,7 @@ class Python(Language):
         return can_fork and not any(b"getpid" in source for source in sources)  # it may have kept its id
 
     def run(self, process: Connection, source: str, names: dict[str, object]) -> Any:
-        return process.call(interpreter.run, *compiled(source), names)
+        return process.call(interpreter.run, *compiled(source), _test_names(process, source), names)
 
     def run_program(self, process: Connection, invocation: Invocation) -> Any:
         file = process.code.names[0]
@@ -60,6 +64,25 @@ class Python(Language):
 
     def explain(self, error: Raised, process: Connection) -> Failure:
         return errors.explain(error, process)
+
+    def locate(self, failure: Failure, last_words: str, process: Connection) -> Failure:
+        return errors.locate(failure, last_words, process)
+
+
+def interact(process: Connection, source: str, with_repr: bool) -> Any:
+    """As at the prompt: the value, the name of its class, and its reprs if they are wanted."""
+    return process.call(interpreter.interact, *compiled(source), _test_names(process, source), with_repr)
+
+
+def _test_names(process: Connection, source: str) -> list[list[str]]:
+    """Only those in this code, so that the student's process learns nothing else of the reference."""
+    owned = process.code.test_names
+    return [[name, owned[name]] for name in used(source) if name in owned]
+
+
+def _sendable(types: Mapping[str, Any]) -> list[list[object]]:
+    """Each function's own code, and nothing else of the plugin's."""
+    return [[name, marshal.dumps(function.__code__)] for name, function in types.items()]
 
 
 def import_files(process: Connection, names: list[str]) -> bool:

@@ -7,6 +7,13 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 _SLOW_PARTS = {"numpy": "numpy.random", "matplotlib": "matplotlib.pyplot"}
+# What a package's everyday use needs, though it does not say so. Each is allowed with it, if it is installed.
+_COMPANIONS = {
+    "networkx": ("numpy", "scipy"),
+    "pandas": ("jinja2", "matplotlib", "openpyxl", "scipy", "tabulate"),
+    "seaborn": ("scipy",),
+    "torch": ("numpy",),
+}
 # Loaded all together or not at all, so that a class needs few kinds of server.
 _COMMON = (
     *("copy", "csv", "dataclasses", "datetime", "decimal", "fractions"),
@@ -43,7 +50,7 @@ def installed(packages: tuple[str, ...]) -> Installed:
         for top in sorted(set(re.findall(r"^[\w][^/,\n]*", listing, re.M)) - {"__pycache__"}):
             found.paths.append(os.path.join(root, top))
             found.places[top.partition(".")[0]] = root
-        waiting += _required(distribution.requires or [])
+        waiting += [*_required(distribution.requires or []), *_COMPANIONS.get(name, ())]
     return found
 
 
@@ -62,6 +69,12 @@ def _required(lines: list[str]) -> Iterator[str]:
     for requirement in map(Requirement, lines):
         if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
             yield requirement.name
+
+
+def companions(packages: tuple[str, ...]) -> set[str]:
+    """Those that are installed here."""
+    versions = installed(packages).versions
+    return {companion for name in versions for companion in _COMPANIONS.get(name, ()) if companion in versions}
 
 
 def preloads(packages: tuple[str, ...], files: Mapping[str, bytes]) -> tuple[str, ...]:

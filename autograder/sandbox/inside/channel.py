@@ -1,7 +1,11 @@
 """A child's end of its conversation with the judge: messages, each after its length."""
 
+import io
 import os
 import sys
+from typing import Any
+
+MOST_PRINTED = 4 << 20  # bytes of a test's standard output that can be compared
 
 
 class Channel:
@@ -37,3 +41,17 @@ def flush() -> None:
             stream.flush()  # type: ignore[union-attr]
         except Exception:  # the student may have closed or replaced it
             continue
+
+
+class Recorder(io.FileIO):
+    """Standard output, where the judge gets that mixed with the errors."""
+
+    def __init__(self) -> None:
+        super().__init__(1, "w", closefd=False)
+        self.kept = bytearray()
+
+    def write(self, data: Any) -> int:
+        size = super().write(data)
+        if len(self.kept) <= MOST_PRINTED:
+            self.kept += data[:size]
+        return size

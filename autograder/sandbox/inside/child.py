@@ -4,6 +4,7 @@ Nothing here is trusted. Student code can rewrite all of it, and gains only the 
 answers, which it had anyway.
 """
 
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -12,13 +13,14 @@ from ...values import codec
 from ...values.base import BadValue
 from ...values.text import text_of
 from . import modules
-from .channel import Channel
+from .channel import Channel, Recorder
 
 if sys.platform != "win32":
     import resource
 
 home = os.getcwd()
 channel: Channel
+recorder: Recorder
 
 
 def start_up(call: list[str]) -> None:
@@ -34,6 +36,19 @@ def start_up(call: list[str]) -> None:
 def limit(caps: list[list[int]]) -> None:
     for kind, cap in caps:
         resource.setrlimit(kind, (cap, cap))
+
+
+def enter(folder: str) -> None:
+    """Start in a folder of the submission's. `home` is then that one."""
+    global home
+    os.chdir(folder)
+    home = os.getcwd()
+
+
+def take_printed() -> bytes:
+    printed = bytes(recorder.kept)
+    recorder.kept.clear()
+    return printed
 
 
 def install(compiled: list[tuple[str, bytes]]) -> None:
@@ -89,8 +104,12 @@ def serve(own: Channel, hold: Callable[[Channel], None] | None = None) -> None:
 
 def main() -> None:
     """The unconfined way in: a new interpreter, whose standard input and output become the channel."""
+    global recorder
     own = Channel(os.dup(0), os.dup(1))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    recorder = Recorder()
+    stdout = io.TextIOWrapper(io.BufferedWriter(recorder), "utf-8", "surrogateescape", newline="")
+    vars(sys).update(stdout=stdout, __stdout__=stdout)
     start_up(codec.loads(own.receive()))
     serve(own)

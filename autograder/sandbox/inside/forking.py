@@ -13,7 +13,7 @@ from signal import SIGCHLD
 from . import kernel
 from .channel import Channel
 
-DESCRIPTORS = struct.Struct("ii")  # of a new child's channel and output
+DESCRIPTORS = struct.Struct("iii")  # of a new child's channel, output and errors
 ROOM = _socket.CMSG_SPACE(DESCRIPTORS.size)
 
 _CLONE = {"x86_64": 56, "aarch64": 220}.get(uname().machine, 0)
@@ -45,15 +45,16 @@ def hold(channel: Channel) -> None:
     """Fork whenever the judge sends descriptors. Returns in each copy, and here once the judge sends none."""
     judge = _socket.socket(fileno=dup(channel.incoming))
     while attached := judge.recvmsg(1, ROOM)[1]:
-        messages, output = DESCRIPTORS.unpack(attached[0][2])
+        messages, output, errors = DESCRIPTORS.unpack(attached[0][2])
         pid = _syscall(*_ARGUMENTS)
         if not pid:
             dup2(messages, channel.incoming, inheritable=False)
             dup2(output, 1)
-            dup2(output, 2)
+            dup2(errors, 2)
             channel.owner = getpid()
         close(messages)
         close(output)
+        close(errors)
         if not pid:
             break
         write(channel.outgoing, max(pid, 0).to_bytes(4, "big"))

@@ -2,7 +2,7 @@
 
 Its standard input is a socket. The judge sends the settings once, and from then on single letters:
 
-    f, with two descriptors   fork a child with this channel and output; the answer is its process id
+    f, with descriptors       fork a child with this channel, output and errors; the answer is its process id
     w, with a process id      wait for that child, or with -1 for all; the answer is an ENDING
 """
 
@@ -41,10 +41,19 @@ def confine(settings: dict[str, Any]) -> tuple[dict[str, Any], list[int]]:
     if abi:
         landlock.enter(abi, grants)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)
+    adopts = settings["adoption"] and _adopt_orphans()
     listener = seccomp.install(abi, ask_about_signals=abi < landlock.SIGNALS and user is None)
-    wall = {"landlock": abi, "user": user, "shm": shm, "can_hold": forking.POSSIBLE, "modules": list(modules.ours)}
+    wall = {"landlock": abi, "user": user, "shm": shm, "adopts": adopts}
+    wall |= {"can_hold": adopts and forking.POSSIBLE, "modules": list(modules.ours)}
     return wall, listener
+
+
+def _adopt_orphans() -> bool:
+    try:
+        kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)
+    except OSError:  # the judge then has to look for them
+        return False
+    return True
 
 
 def _wait(pid: int, shm: bool) -> bytes:
@@ -67,19 +76,21 @@ def _serve(judge: _socket.socket, shm: bool) -> None:
     while True:
         message, attached, _, _ = judge.recvmsg(WAIT.size, forking.ROOM)
         if message == b"f":
-            channel, output = forking.DESCRIPTORS.unpack(attached[0][2])
+            channel, output, errors = forking.DESCRIPTORS.unpack(attached[0][2])
             pid = kernel.fork()
             if not pid:
                 try:
                     judge.close()
                     os.dup2(output, 1)
-                    os.dup2(output, 2)
+                    os.dup2(errors, 2)
                     os.close(output)
+                    os.close(errors)
                     child.serve(Channel(channel, channel), forking.hold)
                 finally:
                     os._exit(1)
             os.close(channel)
             os.close(output)
+            os.close(errors)
             judge.send(max(pid, 0).to_bytes(4, "big"))
         elif message:
             judge.send(_wait(WAIT.unpack(message)[1], shm))

@@ -1,24 +1,26 @@
 """The interpreter that a test runs in: import the student's file, and run the test's code among its names."""
 
 import builtins
+import faulthandler
 import io
 import marshal
 import os
-import random
 import signal
 import site
 import sys
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from ....sandbox.inside import child
 from ....sandbox.inside.channel import Channel
-from ....values import codec
+from ....values import codec, records
+from ....values.base import BadValue, Opaque
 from ....values.text import text_of
+from . import seeds
 
-SEED = 0
 CORES = 2  # what os.cpu_count() says, so that a pool has one size on every machine
+_DISPLAY = {"max_rows": 60, "min_rows": 10, "max_columns": 0, "max_colwidth": 50, "precision": 6, "float_format": None}
 
 
 class Packages:
@@ -35,8 +37,14 @@ class Scope(dict[str, Any]):
     """The names of a test, then those of the student's first file, the built-ins, and the other files."""
 
     files: list[str] = []
+    homes: dict[str, str] = {}  # for a name that is never the student's: the module that it is, or `builtins`
 
     def __missing__(self, name: str) -> Any:
+        if home := self.homes.get(name):
+            if home == "builtins":
+                raise KeyError(name)
+            package = __import__(home)
+            return package if name == home.partition(".")[0] else sys.modules[home]
         for file in self.files:
             names = vars(load(file))
             if name in names:
@@ -44,21 +52,6 @@ class Scope(dict[str, Any]):
             if hasattr(builtins, name):
                 break
         raise KeyError(name)
-
-
-class Tee:
-    """A stream that also keeps the start of what is written to it."""
-
-    def __init__(self, stream: Any) -> None:
-        self.stream, self.kept = stream, bytearray()
-
-    def write(self, text: str) -> Any:
-        if len(self.kept) < 1 << 20:
-            self.kept += text[: 1 << 20].encode(errors="replace")
-        return self.stream.write(text)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.stream, name)
 
 
 scope = Scope(__name__="__main__")
@@ -72,15 +65,17 @@ def set_up(places: tuple[tuple[str, str], ...], preload: tuple[str, ...]) -> Non
     os.cpu_count = lambda: CORES
     sys.setrecursionlimit(sys.getrecursionlimit() + 20)
     sys.meta_path.append(Packages(dict(places)))
+    seeds.install()
     for name in preload:
         try:
             __import__(name)
         except ImportError:  # the student's own import will meet the same error, and report it
             continue
-    random.seed(SEED)  # the server never draws, so every child starts from here
-    if generator := sys.modules.get("numpy.random"):
-        generator.seed(SEED)
     _warm_up()
+    seeds.reset()  # the server never draws, so every child starts from here
+    faulthandler.enable(2, all_threads=False)
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGXCPU, 2, all_threads=False, chain=True)
 
 
 def _warm_up() -> None:
@@ -94,10 +89,10 @@ def _warm_up() -> None:
         source.write("def add(a, b):\n    return a + b\n")
     call = marshal.dumps(compile("add(a, b)", "", "eval"))
     requests = [
-        [__name__, "begin", [], ["warm_up"]],
+        [__name__, "begin", [], ["warm_up"], "", []],
         [__name__, "import_files", ["warm_up.py"]],
-        [__name__, "run", None, call, {"a": [1.5], "b": ["c"]}],
-        [__name__, "interact", None, call, False],
+        [__name__, "run", None, call, [], {"a": [1.5], "b": ["c"]}],
+        [__name__, "interact", None, call, [], False],
     ]
     for _ in range(12):
         for request in requests:
@@ -112,9 +107,15 @@ def _warm_up() -> None:
     os.unlink("warm_up.py")
 
 
-def begin(caps: list[list[int]], own: list[str]) -> None:
+def begin(caps: list[list[int]], own: list[str], folder: str, types: list[tuple[str, bytes]]) -> None:
     """Take on the limits, and put the submission on the path. `own` are the names of its modules."""
     child.limit(caps)
+    for name, code in types:
+        records.added[name] = FunctionType(marshal.loads(code), {"__builtins__": builtins})
+    outer = child.home
+    for _ in folder.split("/") if folder else ():
+        outer = os.path.dirname(outer)
+        sys.path.append(outer)
     for name in own:  # the student's `random.py` wins over the library's, as under plain python
         if name in sys.modules and name not in sys.builtin_module_names:
             del sys.modules[name]
@@ -128,6 +129,7 @@ def import_files(files: list[str]) -> bool:
     sys.argv = files[:1]
     scope.files = files
     load(files[0])
+    seeds.restart("test")
     return _surroundings() == before
 
 
@@ -167,21 +169,38 @@ def _execute(name: str, path: str) -> None:
         raise
 
 
-def run(statements: bytes | None, expression: bytes | None, names: dict[str, object]) -> object:
+def run(
+    statements: bytes | None, expression: bytes | None, test_names: list[list[str]], names: dict[str, object]
+) -> object:
+    for name, home in test_names:
+        scope.homes[name] = home
     scope.update(names)
     if statements:
         exec(marshal.loads(statements), scope)
     return eval(marshal.loads(expression), scope) if expression else None
 
 
-def interact(statements: bytes | None, expression: bytes | None, with_repr: bool) -> object:
-    """As at the prompt: the value, its repr and what was printed."""
-    tee = sys.stdout = Tee(sys.stdout)
-    try:
-        value = run(statements, expression, {})
-    finally:
-        if sys.stdout is tee:
-            sys.stdout = tee.stream
+def interact(
+    statements: bytes | None, expression: bytes | None, test_names: list[list[str]], with_repr: bool
+) -> object:
+    """As at the prompt: the value, the name of its class, and its reprs."""
+    value = run(statements, expression, test_names, {})
+    kind = type(value).__name__
     if value is not None:
         scope["_"] = value
-    return [value, text_of(value) if with_repr else "", tee.kept.decode()]
+    if value is None or not with_repr:
+        return [value, kind, []]
+    texts = [text_of(value), *_without_display_options(value)]
+    try:
+        codec.dumps(value, raw=True)
+    except BadValue:  # it holds itself, say, and its repr will have to do
+        value = Opaque(kind, texts[0])
+    return [value, kind, texts]
+
+
+def _without_display_options(value: object) -> list[str]:
+    pandas = sys.modules.get("pandas")
+    if not pandas or not hasattr(pandas, "option_context"):
+        return []
+    with pandas.option_context(*(part for name, usual in _DISPLAY.items() for part in (f"display.{name}", usual))):
+        return [text_of(value)]

@@ -1,0 +1,50 @@
+"""Faults in the tests themselves, which the reference solution passes all the same."""
+
+from collections.abc import Iterator
+
+from ..assignment.assignment import Assignment
+from ..checks.verdict import Observation
+from ..grading.grader import Grader
+from ..grading.result import Result, TestResult
+from ..languages.python.names import unbound
+from ..submission.submission import Submission
+from .findings import Finding, explain, label
+
+
+def reviews(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
+    """What each check has to say of itself."""
+    seen = grader.reference(assignment).seen
+    for key, item in assignment.items.items():
+        for remark in item.test.check.review(seen.get(key, Observation()), item.context):
+            yield Finding(remark.level, key, remark.text)
+
+
+def leaning(assignment: Assignment) -> Iterator[Finding]:
+    """Tests that use a name which the reference happens to import, and a right solution may not."""
+    reference, starter = assignment.names_in(assignment.reference), assignment.names_in(assignment.starter)
+    borrowed = reference.borrowed.keys() - reference.defined - starter.defined
+    for key, item in assignment.items.items() if borrowed else ():
+        check = item.test.check
+        names = unbound("\n".join([*assignment.setup(item), *check.sources()])) - check.names_given(item.context)
+        for name in sorted(names & borrowed):
+            advice = (
+                f"Add `{reference.borrowed[name]}` to `setup`. If students write `{name}`, define it in the starter"
+            )
+            yield Finding(
+                "FAIL", key, f"it uses `{name}`, which is there only because the reference imports it", [advice]
+            )
+
+
+def unsteady(assignment: Assignment, grader: Grader, first: Result) -> Iterator[Finding]:
+    """Run the reference again, as a student's work, to see whether its answers move."""
+    again = grader.grade(assignment, Submission("reference", assignment.reference), fresh=True)
+    for before, after in zip(first.tests, again.tests, strict=False):
+        if _standing(before) != _standing(after):
+            advice = "Take the clock, `os.urandom` and the order of objects in a set out of its answer"
+            yield Finding(
+                "FAIL", label(before), "the reference's answer moves from run to run", [explain(after), advice]
+            )
+
+
+def _standing(test: TestResult) -> object:
+    return test.verdict.outcome, [measure.value for measure in test.verdict.measures]
