@@ -26,6 +26,8 @@ def leaning(assignment: Assignment) -> Iterator[Finding]:
     for key, item in assignment.items.items() if borrowed else ():
         check = item.test.check
         names = unbound("\n".join([*assignment.setup(item), *check.sources()])) - check.names_given(item.context)
+        if not names & reference.defined:  # then what is borrowed is what the test is of
+            continue
         for name in sorted(names & borrowed):
             advice = (
                 f"Add `{reference.borrowed[name]}` to `setup`. If students write `{name}`, define it in the starter"

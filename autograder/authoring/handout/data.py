@@ -8,7 +8,7 @@ from ...assignment.assignment import Assignment, load
 from ...assignment.uses import is_held_out, uses
 from ...checks.data import Rows, Source
 from ...formats.files import Files
-from ...formats.sheets import csv_lines
+from ...formats.sheets import csv_bytes
 from ...ml.competition import Competition
 from ...ml.scored import Scored
 
@@ -69,7 +69,7 @@ class PublicData:
             return copied
         rows = self.training(name)
         pairs = zip(rows.features_csv().splitlines(), rows.labels_csv().splitlines(), strict=True)
-        header = csv_lines([rows.columns]).encode() if rows.columns else b""
+        header = csv_bytes([rows.columns]) if rows.columns else b""
         return {f"data/{name}_train.csv": header + b"".join(b"%s,%s\n" % pair for pair in pairs)}
 
     def _copy(self, source: Source | None, folder: str) -> Files:
