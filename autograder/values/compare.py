@@ -190,8 +190,12 @@ def first_opaque(value: object) -> Opaque | None:
 
 def zeros_like(value: Any) -> Any:
     """The value with 0 for each float in it."""
-    if isinstance(value, float | complex) or getattr(getattr(value, "dtype", None), "kind", "") in ("f", "c"):
-        return value * 0
+    if is_array(value) and value.dtype.kind in "fc":
+        zeros = value.copy()
+        zeros.fill(0)
+        return zeros
+    if isinstance(scalar(value), float | complex):
+        return type(value)(0)
     if isinstance(value, Content):
         return value.with_inner(list(map(zeros_like, value.inner())))
     if isinstance(value, dict):

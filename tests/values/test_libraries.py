@@ -146,6 +146,7 @@ def test_tensors_are_compared_whatever_their_history():
     assert differ(weights, weights + 0.004) == "At [0]: expected 1.0, got 1.004. 2 of 2 values differ."
     assert differ(torch.zeros(2000), torch.zeros(2000).index_fill(0, torch.tensor(900), 1)).startswith("At [900]")
     torch.testing.assert_close(loads(dumps(weights.bfloat16()), build=True), weights.bfloat16())
+    assert Comparison().same(0.0, zeros_like(crossed(weights.sum())))
     third = (weights[0] / 3).item()
     assert differ(third, third + 1e-7, Comparison(Tolerance(finds_float32=True))) is None
     assert (

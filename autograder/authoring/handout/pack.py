@@ -13,6 +13,7 @@ from ...assignment import host
 from ...assignment.assignment import Assignment, Item
 from ...assignment.uses import exposed, uses
 from ...checks.context import FROZEN
+from ...checks.verdict import Observation
 from ...errors import GraderError
 from ...formats.files import OUTPUT_MARK, Files, under, write_folder
 from ...formats.text import count, number
@@ -20,6 +21,8 @@ from ...grading.freeze import freeze
 from ...grading.grader import Grader
 from ...grading.result import Result, worth
 from ...reports.render import render
+from ...values.compare import walk
+from ...values.records import Record
 from ..audit import failed_by_reference, require_passing
 from ..bundle import grader_files
 from ..findings import explain
@@ -44,7 +47,7 @@ def pack(data: PublicData, grader: Grader, course: Path) -> Handout:
         assignment.provide(data.training),
     )
     reasons = {
-        key: _obstacle(assignment, item, result)
+        key: _obstacle(assignment, item, result, grader.reference(assignment).seen.get(key))
         for key, item in assignment.items.items()
         if item.test.visibility == "visible"
     }
@@ -79,12 +82,12 @@ def pack(data: PublicData, grader: Grader, course: Path) -> Handout:
     return Handout(files, manifest)
 
 
-def _obstacle(assignment: Assignment, item: Item, reference: Result) -> str:
+def _obstacle(assignment: Assignment, item: Item, reference: Result, seen: Observation | None) -> str:
     """Why a visible test cannot run at home, if it cannot."""
     check, built_in = item.test.check, host.built_in()
     if not check.runs_code:
         return "staff mark it"
-    if built_in.checks.get(check.key) is not type(check) or (assignment.registry.types and check.key == "cases"):
+    if built_in.checks.get(check.key) is not type(check) or _has_plugins_type(assignment, seen):
         return "it needs the course's own code"
     if any(built_in.metrics.get(name) != assignment.registry.metrics[name] for name in uses(check, "metrics")):
         return "it needs the course's own metric"
@@ -92,6 +95,12 @@ def _obstacle(assignment: Assignment, item: Item, reference: Result) -> str:
     if mixed or not all(map(is_inside, uses(item.test, "files"))) or exposed(assignment, _files_of(assignment, item)):
         return _OWN_FILES
     return ""
+
+
+def _has_plugins_type(assignment: Assignment, seen: Observation | None) -> bool:
+    kinds = {name.rpartition(".")[2] for name in assignment.registry.types}
+    values = walk(seen.value) if seen and kinds else ()
+    return any(isinstance(value, Record) and value.kind in kinds for value in values)
 
 
 def _files_of(assignment: Assignment, item: Item) -> Files:
