@@ -9,7 +9,9 @@ import traceback
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ...values.base import Opaque, package_of
 from .protocol import PRIVATE
+from .remote.handles import is_handle
 
 _LONGEST = 4096
 _NUMBERS = {int, float, bool, type(None)}
@@ -40,6 +42,26 @@ class Private:
                 self._hear(str.strip(value))
             elif issubclass(kind, bytes) and bytes.__len__(value) < _LONGEST:
                 self._hear(bytes.decode(value, errors="replace").strip())
+
+    def hear_inside(self, value: Any) -> None:
+        """For a value that has come whole, such as an array of text, and not item by item."""
+        kind = type(value)
+        if is_handle(value):
+            return
+        if kind is Opaque:
+            self.hear([value.text])
+        elif kind in (list, tuple, set, frozenset, dict):
+            items = [*value, *value.values()] if kind is dict else list(value)
+            self.hear(items)
+            for item in items:
+                if type(item) is not str:
+                    self.hear_inside(item)
+        elif package_of(kind) == "numpy" and value.dtype.kind in "OSU":
+            self.hear_inside(value.ravel().tolist())
+        elif package_of(kind) == "pandas" and hasattr(value, "ndim"):
+            cells = value.select_dtypes(exclude="number") if value.ndim == 2 else value
+            for part in (cells, *getattr(value, "axes", ())):
+                self.hear_inside(part.to_numpy())
 
     def _hear(self, text: str) -> None:
         is_path = "/" in text or os.sep in text

@@ -117,6 +117,17 @@ class SuiteSide(Side):
         self.folder.private.hear(values)
         return values
 
+    def decode(self, node: Any) -> Any:
+        value = super().decode(node)
+        if type(node) is list and node[0] in ("plain", "array", "whole"):
+            self.folder.private.hear_inside(value)
+        return value
+
+    def fill(self, number: int, items: list[Any]) -> None:
+        super().fill(number, items)
+        if type(container := self.shared.containers[number]) not in (list, dict, set):
+            self.folder.private.hear_inside(container)
+
     def build(self, tag: str, fields: list[Any]) -> Any:
         if tag == "path":
             self.folder.private.hear([f"{fields[0]}/"])

@@ -273,3 +273,22 @@ def test_ordinary_words_and_full_stops_name_no_file(course):
     suite(course, tests, work, {"first.in": "1", "data/output": "2"})
     graded = course.grade(work)
     assert graded.score == 1, graded.text
+
+
+def test_nor_can_one_be_read_by_naming_it_in_an_array_or_a_frame(course):
+    tests = """
+        import pytest, solution
+        @pytest.mark.parametrize("way", range(4))
+        def test(way):
+            assert [open(name).read() for name in solution.save(way)] == ["hi"]
+    """
+    files = {f"{way}.txt": SECRET for way in range(4)}
+    honest = "def save(way):\n    with open('out', 'w') as file: file.write('hi')\n    return ['out']\n"
+    suite(course, tests, honest, files, "packages: [numpy, pandas]")
+    graded = course.grade("""
+        import numpy, pandas
+        WAYS = [numpy.array, pandas.Series, pandas.Index, lambda names: pandas.DataFrame(columns=names)]
+        def save(way): return WAYS[way]([f"{way}.txt"])
+    """)
+    assert graded.score == 0 and graded.text.count("that it was not given") == 4
+    assert SECRET not in graded.read("staff.html")

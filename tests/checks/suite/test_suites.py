@@ -227,6 +227,7 @@ def test_files_of_the_suite_can_be_neither_fetched_nor_replaced(course):
     """
     suite(course, tests, work, files={"expected.txt": "42"})
     assert course.grade(work).score == 6
+    assert "wrote expected.txt, which is also" in " ".join(course.run("check", "sums", "--seeds", 1).stdout.split())
 
 
 def test_hidden_tests_have_a_process_of_their_own_and_give_nothing_away(course):

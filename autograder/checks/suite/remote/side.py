@@ -147,8 +147,7 @@ class Side(Codec):
             message, effects = self.decode(body)
             decoded = [(number, self.decode_all(nodes)) for number, nodes in fills]
             for number, items in reversed(decoded):  # a key needs its own contents before it is hashed
-                containers.fill(self.shared.containers[number], items)
-                self.shared.note(number)
+                self.fill(number, items)
             for number in unused:
                 self.forget(number)
             if not nested:
@@ -169,6 +168,10 @@ class Side(Codec):
         for effect in effects:
             self.affect(*effect)
         return tuple(message)
+
+    def fill(self, number: int, items: list[Any]) -> None:
+        containers.fill(self.shared.containers[number], items)
+        self.shared.note(number)
 
     def forget(self, number: int) -> None:
         """The other side no longer holds this."""
