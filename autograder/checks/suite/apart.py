@@ -57,7 +57,7 @@ class Apart(Recorder):
         return is_handle(value)
 
     def failure(self, error: BaseException) -> list[str]:
-        if isinstance(error, OSError) and str(error.filename).removeprefix(child.home + os.sep) in self.plan.files:
+        if isinstance(error, OSError) and str(error.filename).removeprefix(self.root) in self.plan.files:
             self.link.note(_SOURCE)
         return super().failure(error)
 

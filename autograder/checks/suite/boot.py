@@ -6,6 +6,7 @@ import sys
 from importlib import import_module
 from typing import Any
 
+from ...languages.python.inside import seeds
 from ...sandbox.inside import modules
 
 _PACKAGE = __name__.rpartition(".")[0]
@@ -17,6 +18,7 @@ def set_up_apart(libraries: tuple[str, ...], preload: tuple[str, ...]) -> None:
     sys.path += libraries
     _load("apart")
     sys.modules.update(modules.ours)
+    seeds.install()
     for name in preload:
         if name == "autograder":
             _load_public_names()
@@ -25,6 +27,7 @@ def set_up_apart(libraries: tuple[str, ...], preload: tuple[str, ...]) -> None:
             import_module(name)
         except Exception:  # the suite's own import will meet the same error, and report it
             continue
+    seeds.reset()
 
 
 def set_up_together(module: str, function: str, *arguments: object) -> None:

@@ -52,7 +52,7 @@ class Suite(Check, kw_only=True):
             files = _without_own(self._named(around, suite), plan)
             plan = plan._replace(replaced=tuple(files), canary=f"test_{plan.seed % 16**6:06x}.py")
         else:
-            files = context.files.provided | _without_own(around, plan)
+            files = _provided(context) | _without_own(around, plan)
             differing = (name for name, data in files.items() if student.code.files.get(name, data) != data)
             plan = plan._replace(replaced=tuple(differing))
         runner = SuiteRunner(student, plan, files)
@@ -99,6 +99,13 @@ def _drawn(context: Context) -> tuple[int, set[str]]:
     return seed, set(names)
 
 
+def _provided(context: Context) -> Files:
+    """The test's own too. Among the student's files they cannot be told from a copy that was handed in."""
+    assignment: Any = context.files
+    own: Files = assignment.provided_to(assignment.items[context.test].test)
+    return context.files.provided | own
+
+
 def _without_own(files: Files, plan: "Plan") -> Files:
     """Less any copy of the student's modules, which the suite must not find in their place."""
     own = {*plan.own, *(f"{name}.py" for name in plan.own)} - {plan.suite.partition("/")[0]}
@@ -109,7 +116,7 @@ def _plan(student: Student, context: Context, suite: str) -> "Plan":
     from .protocol import Plan
 
     own = {name.partition("/")[0].removesuffix(".py") for name in student.code.names}
-    provided = {name.removesuffix(".py").replace("/", ".") for name in context.files.provided if name.endswith(".py")}
+    provided = {name.removesuffix(".py").replace("/", ".") for name in _provided(context) if name.endswith(".py")}
     seed, defined = _drawn(context)
     return Plan(
         suite=suite,

@@ -11,7 +11,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ...formats.files import Files
+from ...errors import GraderError
+from ...formats.files import Files, under
+from ...languages.folders import laid_out
 from ...languages.python.language import Python
 from ...languages.student import Student
 from ...sandbox import calls
@@ -26,6 +28,7 @@ from .remote import children, containers, equality, folder, handles, side, stude
 from .remote import codec as remote_codec
 
 _ENVIRONMENT = (("PYTHONUTF8", "1"), ("PYTHONHASHSEED", "0"), ("MPLBACKEND", "Agg"))
+_NO_ROOM = 1 << 20  # bytes
 _IMPORT = re.compile(rb"^[ \t]{0,40}(?:import|from) ([^\n#]{1,200})", re.M)
 
 
@@ -46,7 +49,8 @@ def apart(student: Student, plan: Plan, files: Files) -> Iterator[Process]:
         process.send(_call("apart", plan))
         yield process
     finally:
-        process.stop()
+        if process.stop().room < _NO_ROOM:  # so a test may have failed for a write of its own
+            raise GraderError("The grader's temporary disk is full. Free some space, or set TMPDIR, and grade again.")
 
 
 @contextlib.contextmanager
@@ -58,8 +62,14 @@ def together(student: Student, plan: Plan, files: Files) -> Iterator[Process]:
     runtime = language.runtime(student.code._replace(files=everything, packages=(*plan.packages, "pytest")))
     runtime = runtime._replace(set_up=boot.set_up_together, arguments=tuple(runtime.start_up()))
     server = student.wall.server(runtime)
-    server.scratch.fill(everything)
+    start, laid = laid_out(everything)
+    if student.folder and not start:  # all that lay beside it has been left out
+        laid = under(student.folder, everything)
+    server.scratch.fill(laid, student.folder)
     student.process = server.start(student.limits, student._deadline)
+    student.process.output.marks = language.last_words
+    if student.folder:
+        student.call(child.enter, student.folder)
     language.begin(student)
     student.running.send(_call("together", plan))
     yield student.running
@@ -95,6 +105,8 @@ def _preloads(plan: Plan, files: Files) -> tuple[str, ...]:
     lines = b" ".join(line for source in sources for line in _IMPORT.findall(source))
     words = set(re.findall(r"\w+", lines.decode(errors="replace"))) - set(plan.own)
     names = sorted(words & {"numpy", *plan.packages})
+    if "numpy" in words:
+        names.append("numpy.random")
     if {"matplotlib", "pyplot"} <= words:
         names.append("matplotlib.pyplot")
     if words & {"autograder", "plugin"}:

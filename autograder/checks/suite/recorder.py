@@ -15,18 +15,19 @@ from typing import Any, NoReturn
 
 import pytest
 
-from ...sandbox.inside.child import home
+from ...languages.python.inside import seeds
+from ...sandbox.inside import child
 from ...values.text import cut, text_of
 from . import decorators, subtests
 from .protocol import ORDER, Link, Plan
 
 _NOISE = re.compile(r" at 0x[0-9a-f]+(?=>)|Use -v to get more diff|, use '?-vv'? to show")
-_ROOT = home + os.sep
 
 
 class Recorder:
     def __init__(self, plan: Plan, link: Link) -> None:
         self.plan, self.link = plan, link
+        self.root = child.home + os.sep
         self.keys: dict[pytest.Item, str] = {}
         self.account, self.output = [""], ""
         self.equality: dict[str, bool] = {}
@@ -46,6 +47,7 @@ class Recorder:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_load_initial_conftests(self) -> None:
+        seeds.restart(str(self.plan.seed % 2**20))  # not all of it, since a generator that is passed shows its seed
         random.seed(self.plan.seed)
 
     @pytest.fixture(scope="session")
@@ -71,7 +73,7 @@ class Recorder:
         self.link.send("uncollected", where, self.failure(error), self.failed_import(error))
 
     def finish(self, complaint: str) -> NoReturn:
-        self.link.end("end", "finished", cut(complaint.replace(_ROOT, ""), 2000))
+        self.link.end("end", "finished", cut(complaint.replace(self.root, ""), 2000))
 
     def broken(self, reason: str) -> NoReturn:
         self.link.end("end", "broken", cut(reason, 2000))
@@ -150,11 +152,11 @@ class Recorder:
     def failure(self, error: BaseException) -> list[str]:
         """The suite's line and the message. For an exception of the student's, the worker adds the rest."""
         frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if frame.filename.startswith(_ROOT) and frame.filename not in self.theirs]
+        own = [frame for frame in frames if frame.filename.startswith(self.root) and frame.filename not in self.theirs]
         given = "\n".join(map(_statement, own[-3:]))
         if case := subtests.case_of(error):
             given += f"\nIn the case {case}"
-        text = _NOISE.sub("", cut(text_of(error, str).replace(_ROOT, ""), 3000)).rstrip()
+        text = _NOISE.sub("", cut(text_of(error, str).replace(self.root, ""), 3000)).rstrip()
         detail = f"{cut(type(error).__name__, 100)}: {text}"
         if isinstance(error, AssertionError | pytest.fail.Exception):
             reason, detail = "assertion", text

@@ -12,16 +12,14 @@ from typing import NoReturn
 import pytest
 from _pytest.config import default_plugins
 
-from ...sandbox.inside.child import home
+from ...sandbox.inside import child
 from . import decorators, subtests
 from .recorder import Recorder
 
 _UNUSED = {"cacheprovider", "stepwise", "doctest", "junitxml", "pastebin", "faulthandler", "setuponly", "setupplan"}
 _UNUSED |= {"unraisableexception", "threadexception"}
-_TEMPORARY = os.path.join(home, ".tmp")
 _OPTIONS = [
-    *(f"--rootdir={home}", f"--confcutdir={home}", "-c", os.devnull, f"--basetemp={_TEMPORARY}/pytest"),
-    *("-qq", "--no-summary", "--tb=native", "--color=no", "--continue-on-collection-errors"),
+    *("-c", os.devnull, "-qq", "--no-summary", "--tb=native", "--color=no", "--continue-on-collection-errors"),
     *("-overbosity_assertions=0", "-otruncation_limit_lines=30"),
     *(f"-pno:{name}" for name in sorted(_UNUSED)),
 ]
@@ -35,8 +33,10 @@ for _module in ("pdb", "_pytest._argcomplete"):  # and what it would import as i
 
 def run(recorder: Recorder, options: list[str], paths: list[str]) -> NoReturn:
     try:
-        os.makedirs(_TEMPORARY, exist_ok=True)
-        tempfile.tempdir = _TEMPORARY
+        home = child.home
+        temporary = tempfile.tempdir = os.path.join(home, ".tmp")
+        os.makedirs(temporary, exist_ok=True)
+        options = [*options, f"--rootdir={home}", f"--confcutdir={home}", f"--basetemp={temporary}/pytest"]
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
         decorators.install(recorder.plan.files)
         subtests.install()

@@ -74,7 +74,7 @@ def test_frames(course):
 
 @pytest.mark.skipif(not find_spec("torch"), reason="needs PyTorch")
 def test_tensors(course):
-    suite(course, TENSORS, TENSORS_WORK, "numpy, torch")
+    suite(course, TENSORS, TENSORS_WORK, "torch")
     checked = course.run("check", "sums", "--seeds", 1)
     assert checked.returncode == 0, checked.stdout
     assert "In 1 test: Gradients do not flow" in " ".join(checked.stdout.split())

@@ -497,3 +497,27 @@ def test_an_enumeration_is_an_instance_of_its_metaclass(course):
     suite(course, tests, solution)
     assert course.grade(solution).score == 6
     assert course.grade("class Level:\n    INFO = 1\n").score == 0
+
+
+@pytest.mark.parametrize("together", ["false", "true"])
+def test_a_tests_own_module_a_submission_in_a_folder_and_the_line_of_a_loop(course, together):
+    tests = """
+        import random, shapes, solution
+        def test_node(): assert type(solution.node()) is shapes.Node
+        def test_beside(): assert solution.read() == "words"
+        def test_loop(): solution.work()
+        def test_generators_are_seeded(): assert 0, random.Random().random()
+    """
+    work = "import shapes\nnode = shapes.Node\ndef read(): return {}\ndef work():\n    {}\n"
+    files = {
+        "t.py": tests,
+        "more/shapes.py": "class Node: pass",
+        "reference/solution.py": work.format("'words'", "pass"),
+    }
+    entry = f"- {{name: S, provided: [more/shapes.py], pytest: {{path: t.py, same_process: {together}}}}}"
+    course.assignment(entry, files, "limits: {time: 0.5}")
+    work = work.format("open('../data/words.txt').read()", "for _ in range(10**10): pass")
+    graded = course.grade({"src/solution.py": work, "data/words.txt": "words", "conftest.py": "raise SystemExit"})
+    assert list(graded.outcomes.values())[:3] == ["passed", "passed", "timeout"], graded.text
+    assert "solution.py, line 5" in graded.tests["test_loop"]["output"]
+    assert len(set(re.findall(r"\b0\.\d{10,}\nassert 0", graded.read("staff.html")))) == 1

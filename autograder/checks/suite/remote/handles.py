@@ -22,6 +22,7 @@ ARITHMETIC = {
 _OTHERS = """call repr str format bytes hash bool len iter next reversed contains getitem setitem delitem enter exit neg
     pos abs invert int float complex index round trunc floor ceil fspath await aiter anext aenter aexit"""
 PROTOCOL = COMPARISONS | ARITHMETIC | {f"__{name}__" for name in _OTHERS.split()}
+DESCRIPTOR = {"__get__", "__set__", "__delete__", "__set_name__"}
 
 _OWN = {"__reduce_ex__", "__reduce__", "__copy__", "__deepcopy__"}
 _OF_ERRORS = {"__traceback__", "__context__", "__cause__", "__suppress_context__", "__notes__", "with_traceback"}
@@ -63,7 +64,7 @@ class Member:
         self.original: object = None  # what it stood for, once a test has patched it
 
     def __get__(self, target: object, owner: object = None) -> object:
-        if self.name in PROTOCOL:
+        if self.name in PROTOCOL or self.name in DESCRIPTOR:
             return self if target is None else types.MethodType(self, target)
         return side.ask("member", self.owner, self.name, target, owner)
 
@@ -196,7 +197,7 @@ def mirror(module: str, name: str, bases: tuple[type, ...], members: tuple[str, 
     namespace: dict[str, Any] = {}
     for member in members:
         key = member.removeprefix("-")
-        if key in PROTOCOL or key == "__init__" or not key.startswith("__"):
+        if key in PROTOCOL or key in DESCRIPTOR or key == "__init__" or not key.startswith("__"):
             namespace[key] = Member(key) if key == member else None
     namespace |= {key: value for key, value in vars(_Instance).items() if callable(value)}
     if (module, name) == ("builtins", "function"):

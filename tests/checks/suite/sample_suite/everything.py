@@ -325,6 +325,13 @@ def test_decorators():
 
     assert (step(1), step.__name__) == (3, "step")
 
+    class Thing:
+        @solution.Doubled
+        def size(self):
+            return 2
+
+    assert Thing().size == 4
+
 
 def test_objects_of_the_tests():
     class Thing:

@@ -272,6 +272,14 @@ def use(thing):
         return inner.work(2)
 
 
+class Doubled:
+    def __init__(self, method):
+        self.method = method
+
+    def __get__(self, target, owner):
+        return 2 * self.method(target)
+
+
 def field(record, name):
     return getattr(record, name)
 
