@@ -126,7 +126,7 @@ class Listener:
         ran.cpu = self.student.renew()
         if key != self.plan.canary:
             self.results[key] = ran
-        elif ran.outcome in ("passed", "skipped", ""):
+        elif ran.outcome == "passed":
             self.tampered = True
         self.running = None
 

@@ -44,7 +44,7 @@ def apart(student: Student, plan: Plan, files: Files) -> Iterator[Process]:
     try:
         calls.request(process, child.limit, process.caps)
         student.start_unprepared()
-        student.install(whole, containers, handles, remote_codec, folder, side, equality, children, student_side)
+        student.install(folder, whole, containers, handles, remote_codec, side, equality, children, student_side)
         student.call(student_side.serve, list(plan.packages), plan.provided, plan.own)
         process.send(_call("apart", plan))
         yield process

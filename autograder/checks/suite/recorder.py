@@ -80,9 +80,6 @@ class Recorder:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        self.choose(items)
-
-    def choose(self, items: list[pytest.Item]) -> None:
         """Report all the tests, and keep those that this process is to run."""
         seen = Counter[str]()
         cases = []

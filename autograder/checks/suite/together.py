@@ -3,6 +3,7 @@
 import os
 import sys
 import traceback
+from collections.abc import Generator
 from typing import Any, NoReturn
 
 import pytest
@@ -19,11 +20,12 @@ class Together(Recorder):
         super().__init__(plan, link)
         self.theirs = {os.path.join(child.home, *name.split("/")) for name in {*plan.files} - {*plan.replaced}}
 
-    def choose(self, items: list[Any]) -> None:
-        """Half of the canaries go first and half last, and none has the suite's fixtures."""
+    @pytest.hookimpl(wrapper=True, tryfirst=True, specname="pytest_collection_modifyitems")
+    def pytest_place_canaries(self, items: list[Any]) -> Generator[None, object, None]:
+        """Half go first and half last. The suite's hooks do not choose among them, and they have no fixtures."""
         canaries = [item for item in items if item.path.name == self.plan.canary]
         items[:] = [item for item in items if item.path.name != self.plan.canary]
-        super().choose(items)
+        yield
         for item in canaries:
             item.fixturenames = []
             self.keys[item] = self.plan.canary

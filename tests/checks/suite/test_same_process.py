@@ -144,3 +144,9 @@ def test_a_handout_runs_it_at_home_and_holds_no_hidden_test(course):
     script.with_name("solution.py").write_text(ADD)
     checked = subprocess.run([sys.executable, script], cwd=script.parent, capture_output=True, text=True)
     assert checked.returncode == 0 and "6/6" in checked.stdout, checked.stdout + checked.stderr
+
+
+def test_a_conftest_that_chooses_tests_is_not_taken_for_tampering(course):
+    choose = "def pytest_collection_modifyitems(items):\n    items[:] = [i for i in items if 'small' in i.name]\n"
+    suite(course, ADDS, files={"conftest.py": choose}, needs="conftest.py")
+    assert course.grade(ADD).outcomes == {"test_small": "passed"}

@@ -48,6 +48,7 @@ TENSORS = """
     def test_in_place():
         solution.clear(given := torch.ones(2))
         assert not given.any()
+    def test_too_large_to_copy(): assert solution.zeros(20_000_000).numel() == 20_000_000
     def test_backward_proves_nothing(): solution.net()(torch.ones(2)).backward()
 """
 TENSORS_WORK = """
@@ -56,6 +57,7 @@ TENSORS_WORK = """
     def noise(): return torch.randn(3)
     def net(): return torch.nn.Linear(2, 1, bias=False)
     def learn(net): net(torch.ones(2)).backward()
+    def zeros(size): return torch.zeros(size)
     def clear(x): x.zero_()
 """
 

@@ -4,8 +4,9 @@ import sys
 from typing import Any
 
 from ....values import codec, records, table
-from ....values.base import package_of
+from ....values.base import BadValue, package_of
 from ....values.standard import OPAQUE
+from .folder import LARGEST
 
 _PACKAGES = ("pandas", "scipy", "torch")
 _LOSSY = tuple(b'{"%s":' % entry.name.encode() for entry in (OPAQUE, *records.RECORDS))
@@ -24,11 +25,14 @@ def is_frame(value: object) -> bool:
 
 
 def dumps(value: Any) -> bytes:
-    """Nothing, if some part of it would not arrive as it is."""
+    """Nothing, if it is too large or some part of it would not arrive as it is."""
     grad = value.grad if is_tensor(value) and value.is_leaf else None
-    data = codec.dumps([value, grad, type(value).__name__ == "Parameter"], raw=True)
+    try:
+        data = codec.dumps([value, grad, type(value).__name__ == "Parameter"], raw=True)
+    except BadValue:
+        return b""
     head = data.partition(b"\n")[0]
-    return b"" if any(tag in head for tag in _LOSSY) else data
+    return b"" if len(data) > LARGEST or any(tag in head for tag in _LOSSY) else data
 
 
 def loads(data: bytes) -> Any:
