@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import random
 import sqlite3
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -70,18 +72,27 @@ def explained(path: Path, error: sqlite3.Error) -> GraderError:
 @contextlib.contextmanager
 def one_run(folder: Path, notify: Callable[[str], object]) -> Iterator[None]:
     """Runs in one folder take turns. SQLite's lock ends with the process, and its workers do not inherit it."""
-    with contextlib.closing(sqlite3.connect(folder / ".lock", timeout=0, isolation_level=None)) as lock:
-        while True:
-            try:
-                lock.executescript("pragma journal_mode = off; begin exclusive")
-                break
-            except sqlite3.OperationalError as error:
-                if "locked" not in str(error):
-                    raise
-            if lock.execute("pragma busy_timeout").fetchone() == (0,):
-                notify(f"Waiting for another run in {folder} to end.")
-                lock.execute("pragma busy_timeout = 500")
+    path = folder / ".lock"
+    try:
+        lock = sqlite3.connect(path, timeout=0, isolation_level=None)
+        if not _take(lock):
+            notify(f"Waiting for another run in {folder} to end.")
+            while not _take(lock):
+                time.sleep(random.uniform(0.1, 0.3))
+    except sqlite3.Error as error:
+        raise GraderError(f"{path} cannot be used: {error}.") from None
+    with contextlib.closing(lock):
         yield
+
+
+def _take(lock: sqlite3.Connection) -> bool:
+    try:
+        lock.executescript("pragma journal_mode = off; begin exclusive")
+    except sqlite3.OperationalError as error:
+        if "locked" not in str(error):
+            raise
+        return False
+    return True
 
 
 def pack(record: object) -> bytes:

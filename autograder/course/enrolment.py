@@ -48,8 +48,8 @@ class Enrolment:
 
     def _recall(self, remembered: list[Student], has_roster: bool) -> list[Student]:
         """Returns those whom the roster no longer has."""
-        by_id = {person.id: person for person in self.roster.people}
-        found = {one.id: by_id.get(one.id) or self.roster.find(one.ids, one.name) for one in remembered}
+        by_id = {person.ids[0]: person for person in self.roster.people}
+        found = {one.id: by_id.get(one.ids[0]) or self.roster.find(one.ids, one.name) for one in remembered}
         absent = []
         for one in remembered:
             person = found[one.id]

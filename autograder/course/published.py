@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
@@ -61,14 +60,12 @@ class Published:
         """The files go with their student, since those of release 0.1.0 cannot be made again."""
         self._outdate(summary.assignment, moved=True)
         old, new = (self.output.place(name, summary.assignment) for name in (summary.student, student))
-        if old.exists() and new.exists():
-            shutil.rmtree(old)
-        elif old.exists():
+        if old.exists() and not new.exists():
             new.parent.mkdir(exist_ok=True)
             old.rename(new)
-        _tidy(old)
-        with contextlib.suppress(FileNotFoundError):
-            os.replace(self.copy_of(summary), self.copy_of(replace(summary, student=student)))
+            _tidy(old)
+            with contextlib.suppress(FileNotFoundError):
+                os.replace(self.copy_of(summary), self.copy_of(replace(summary, student=student)))
 
     def upload(self, name: str, data: bytes, assignments: list[str]) -> Path:
         """An export in which the grades of these assignments are filled in."""

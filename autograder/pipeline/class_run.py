@@ -25,6 +25,9 @@ def grade_subject(subject: Subject, people: Collection[Person], fresh: bool, adv
     folder = run.identifier.folders.get(subject.name)
     waiting: dict[str, Facts] = {}
     unidentified = {summary.student for summary in store.summaries(UNIDENTIFIED)}
+    given_again: set[str] = set()  # those whose unidentified work of release 0.1.0 is done with
+    if subject.name == UNIDENTIFIED and any(summary.lacks_files for summary in subject.summaries.values()):
+        given_again.update(*map(store.handed_in, store.recorded("assignment")))
     subject.count_late_days()
 
     def done(student: str, summary: Summary | None) -> None:
@@ -37,7 +40,7 @@ def grade_subject(subject: Subject, people: Collection[Person], fresh: bool, adv
     def to_run() -> Iterator[tuple[Assignment, Submission]]:
         for person in people:
             facts, before = subject.facts(person, person.id not in unidentified), subject.summaries.get(person.id)
-            if before and before.lacks_files and not facts.versions:
+            if before and before.lacks_files and not facts.versions and person.id not in given_again:
                 done(person.id, carried_over(subject, facts, before))
             elif not (facts.main or facts.zero or facts.is_marked or (subject.error and before and before.missing)):
                 done(person.id, None)

@@ -37,9 +37,8 @@ class Intake:
         self._first = store.fact("sources", int, 0)
         store.set_fact("sources", self._first + len(origins))
 
-    def take(self, person: Person, uploads: list[Upload]) -> None:
-        student = person.id
-        opened = [self._open(person, upload) for upload in uploads]
+    def take(self, student: str, uploads: list[Upload]) -> None:
+        opened = [self._open(student, upload) for upload in uploads]
         coded = list(dict.fromkeys(name for one in opened for name in one.found))
         arrivals: dict[str, list[tuple[Work, Files]]] = {}
         for one in opened:
@@ -63,8 +62,8 @@ class Intake:
         """A worksheet speaks of the work that counts, whether that came with it or before."""
         with self.store.transaction():
             for person in people:
-                main = counting(self.store.work(assignment, person.id)) if person in self.times.rows else None
-                if main and (timed := self.times.timed(main, person, alone)) != main:
+                main = counting(self.store.work(assignment, person.id)) if person.id in self.times.rows else None
+                if main and (timed := self.times.timed(main, alone)) != main:
                     self.store.update_work(timed)
 
     def notices(self) -> Iterator[str]:
@@ -78,8 +77,8 @@ class Intake:
         named = [name for name in self.identifier.wanted if names_it(label, name)]
         return [name for name in coded if name in named or not named]
 
-    def _open(self, person: Person, upload: Upload) -> Opened:
-        student, chosen = person.id, self.identifier.chosen
+    def _open(self, student: str, upload: Upload) -> Opened:
+        chosen = self.identifier.chosen
         unpacked, problem, error = Unpacked({}, []), "", ""
         try:
             unpacked = upload.read()
@@ -113,7 +112,7 @@ class Intake:
             recorded=upload.recorded,
             reply_to=printable(upload.reply_to),
         )
-        work = self.times.timed(work, person, alone=bool(chosen))
+        work = self.times.timed(work, alone=bool(chosen))
         if problem or error:
             folders = self.identifier.named_by(upload.label)
             return Opened(work, {}, {folder.name: False for folder in folders}, problem)

@@ -1,6 +1,7 @@
 """Removing and restoring work. Nothing is ever deleted: a version that is removed only stops counting."""
 
 import re
+from datetime import datetime, timezone
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -22,6 +23,9 @@ def remove(store: Store, assignment: str, what: str, people: list[Person]) -> No
     if brought and not any(what == person.id for person in people):
         last = max(work.source for work in brought)
         return _set(store, [work for work in brought if work.source == last], removed=True)
+    old = {summary.student for summary in store.summaries(assignment) if summary.lacks_files}
+    if what in old - store.handed_in(assignment):
+        return store.add_work(_not_kept(what, assignment), {})
     versions, version = _versions(store, assignment, what, people)
     return _set(store, [version] if version else versions, removed=True)
 
@@ -33,6 +37,15 @@ def restore(store: Store, assignment: str, what: str, people: list[Person]) -> N
     if version:
         rivals = [work for work in versions if work is not version and work.has_code == version.has_code]
         _set(store, [work for work in rivals if work.replaces(version) or work.source == version.source], removed=True)
+
+
+def _not_kept(student: str, assignment: str) -> Work:
+    """Stands for removed work of release 0.1.0, which only its source can bring back."""
+    now, error = datetime.now(timezone.utc), "Its files were not kept."
+    work = Work(
+        student=student, assignment=assignment, key="", source=-1, origin="0.1.0", received=now, sender=("any", student)
+    )
+    return replace(work, error=error, removed=True)
 
 
 def _versions(store: Store, assignment: str, what: str, people: list[Person]) -> tuple[list[Work], Work | None]:

@@ -57,7 +57,7 @@ def grade_class(workspace: Workspace, options: Options, asked: ClassOptions, pro
     marks = asked.marks or options.output / MARKS
     ours = [*rosters, *asked.exports, marks, *workspace.secrets]
 
-    with Store(output.folder) as store, one_run(output.folder, workspace.notify):
+    with one_run(output.folder, workspace.notify), Store(output.folder) as store:
         migrate(store, output)
         _recall_folders(store, workspace, identifier)
         with _grader(
@@ -132,7 +132,7 @@ def _take_work(
     intake = Intake(store, identifier, [str(source.resolve()) for source in asked.sources], times)
     for person in people:
         if person in enrolment.uploads:
-            intake.take(person, enrolment.uploads[person])
+            intake.take(person.id, enrolment.uploads[person])
         elif asked.only and asked.sources:
             raise UsageError(f"The sources hold nothing from {person.id}.")
     if identifier.chosen:

@@ -1,5 +1,6 @@
 """`class.html`: how the class did, and all that needs staff's attention."""
 
+import functools
 from collections import Counter
 from typing import NamedTuple
 from urllib.parse import quote
@@ -42,17 +43,19 @@ class Overview(NamedTuple):
 
 
 def class_page(book: Gradebook, course: Course, notices: list[str]) -> str:
+    quoted = functools.cache(quote)
     return render(
         course.folder,
         "class.html",
         book=book,
         overviews=[_overview(name, column) for name, column in book.columns.items()],
         notices=notices,
-        link=lambda summary: quote(f"{folder_name(summary.student)}/{summary.assignment}/"),
+        link=lambda summary: f"{quoted(folder_name(summary.student))}/{quoted(summary.assignment)}/",
     )
 
 
 def _overview(name: str, column: list[Summary]) -> Overview:
+    title, column = column[0].title, [summary for summary in column if not summary.missing]
     scored = [summary for summary in column if summary.outcomes and not summary.errors]
     scores = sorted(summary.so_far for summary in scored)
     points = max((summary.points - summary.awaiting for summary in scored), default=0)
@@ -63,7 +66,7 @@ def _overview(name: str, column: list[Summary]) -> Overview:
             made.setdefault(mistake, Mistake(mistake, hint, [])).students.append(summary)
     return Overview(
         name,
-        column[0].title,
+        title,
         len(column),
         points,
         any(summary.awaiting for summary in scored),

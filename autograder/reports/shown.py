@@ -13,6 +13,7 @@ _INPUTS = ("given", "expected", "actual", "detail")  # only where inputs are not
 _TEST = ("key", "question", "number", "name", "points", "bonus", "earned", "visibility", "cpu")
 _OWN_TEST = (*_TEST, "hint", "memory")
 _RESULT = ("student", "assignment", "title", "seed_fingerprint", "questions", "problem", "notes", "files", "confined")
+_HELD = "Staff have yet to settle when this work came in, so it has no grade."
 
 
 class Totalled(Result, kw_only=True, frozen=True):
@@ -58,8 +59,9 @@ def student_result(result: Result, tests: list[TestResult], totalled: bool) -> R
     fields: dict[str, Any] = _fields(result, _RESULT) | {
         "tests": tests,
         "error": "The grader failed" if result.errors else "",
-        "held": "Staff have yet to settle when this work came in, so it has no grade." if result.held else "",
     }
+    if result.held:
+        fields |= {"held": _HELD, "notes": [*result.notes, _HELD]}
     if not totalled:
         return Result(**fields)
     return Totalled(**fields, adjustments=result.adjustments, totals=(result.score, result.points, result.awaiting))

@@ -100,6 +100,7 @@ class Collector:
         """It has no list of its entries, so it is read once to make one, which costs time but no memory."""
         listed, size = [], 0
         for entry in tar_entries(source, label, self._budget.look_at):
+            self._budget.skim(entry.size)
             listed.append(entry._replace(path=entry.path[:1100]))
             size += len(listed[-1].path)
             if size > 32 << 20:

@@ -150,3 +150,18 @@ def test_the_releases_folder_opens_without_its_sources(released, has_cache):
     assert "0043 (12, ours 11.8)" in process.stderr and (results / "0042/sums/staff-0.1.0.html").read_bytes() == page
     process = released.run("class", "first", "-a", "sums")
     assert "moved" not in process.stdout and "flagged" not in process.stdout and "sums: the files" not in process.stderr
+
+
+def test_a_result_of_the_release_can_be_removed(released):
+    assert "0044  words  4 -> no submission" in released.run("class", "-a", "words", "--remove", "0044").stdout
+    assert not (released.folder / "results/outbox/words/0044.html").exists()
+
+
+def test_a_later_rosters_id_may_be_another_students_canvas_id(course):
+    course.assignment(SUMS)
+    course.write({"quillmira_5120_901_solution.py": RIGHT, "okaforben_5121_902_solution.py": HALF}, "work")
+    course.write({"export.csv": "Student,ID,Section\nMira Quill,5120,A\nBen Okafor,5121,A\n"})
+    assert Class(course, "work", "--gradebook", "export.csv").totals == {"5120": "10", "5121": "4"}
+    course.write({"roster.csv": "id,canvas id\n00417,5120\n5120,5121\n"})
+    run = Class(course, "--roster", "roster.csv")
+    assert run.totals == {"00417": "10", "5120": "4"} and run.results("5120")["score"] == 4

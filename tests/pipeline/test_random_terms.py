@@ -57,6 +57,7 @@ class Term:
     def __init__(self, course, rng):
         self.course, self.rng, self.model = course, rng, Model()
         self.downloads, self.copies, self.given, self.attempts = [], [], set(), iter(range(1, 100))
+        self.seconds = 0.4  # that the last run took
         for name in ("folder", "canvas", "gradescope"):
             course.assignment(SUMS + REPORT, name=name)
             for _ in range(3):
@@ -87,10 +88,12 @@ class Term:
         while self.rng.random() < 0.3:
             quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
             process = subprocess.Popen([*self.course.command, *command], cwd=self.course.folder, **quiet)
-            time.sleep(self.rng.uniform(0.1, 0.45))
+            time.sleep(self.rng.uniform(0.4, 1) * self.seconds)
             process.send_signal(signal.SIGKILL)
             process.wait()
+        started = time.monotonic()
         process = self.course.run(*command)
+        self.seconds = time.monotonic() - started
         assert process.returncode == 0, process.stderr
 
     def download(self):

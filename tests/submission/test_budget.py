@@ -44,6 +44,7 @@ ZEROS = gzip.compress(bytes(1 << 20))
     [
         ("a.tgz", lambda: gzip.compress(header(300 << 20, tarfile.REGTYPE)) + ZEROS * 301, "larger than 256 MiB"),
         ("a.tgz", lambda: gzip.compress(header(300 << 20, tarfile.XHDTYPE)) + ZEROS * 301, "header is too long"),
+        ("a.tar", lambda: header(1 << 40, tarfile.REGTYPE), "larger than 256 MiB"),
         ("a.tar", lambda: header(0, tarfile.GNUTYPE_LONGNAME) * 1000, "header is too long"),
         ("a.tar", lambda: header(0, tarfile.REGTYPE) * 5001, "more than 5,000 files"),
         ("a.tgz", lambda: tarred({"../escape.py": ""}), "leaves its folder"),

@@ -58,7 +58,8 @@ class Names:
 
 def _is_mangled(cell: str, student: str) -> bool:
     saved, meant = amount(cell), amount(student)
-    return (saved is not None and saved == meant) or (student.isdigit() and "e+" in cell.lower())
+    grouped = re.sub(r"[,.\s]", "", cell).lstrip("0") == student.lstrip("0")
+    return (saved is not None and saved == meant) or (student.isdigit() and (grouped or "e+" in cell.lower()))
 
 
 def open_sheet(path: Path) -> Sheet:
