@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ..formats.files import Files
 from ..grading.result import Result
+from ..submission.identify import is_like
 from ..submission.match import listing
 from ..submission.submission import Submission
 
@@ -15,10 +16,10 @@ _DOCUMENTS = (".doc", ".docx", ".odt", ".pages", ".pdf", ".ppt", ".pptx", ".rtf"
 _SYNTAX = re.compile(r"\b(Syntax|Indentation|Tab)Error\b")
 
 
-def with_doubts(result: Result, submission: Submission, wanted: list[str]) -> Result:
+def with_doubts(result: Result, submission: Submission, wanted: list[str], guessed: bool) -> Result:
     remarks, attachments = list(result.remarks), dict(result.attachments)
     if not result.problem and any(test.failed for test in result.tests):
-        remarks += [*_other_files(submission, wanted), *_not_started(result)]
+        remarks += [*_other_files(submission, wanted), *_not_started(result), *(submission.notes if guessed else ())]
     everything = submission.beside | submission.files
     documents = {name: data for name, data in everything.items() if name.lower().endswith(_DOCUMENTS)}
     for pattern in sorted({test.verdict.attachments for test in result.tests} - {""}):
@@ -36,16 +37,9 @@ def _other_files(submission: Submission, wanted: list[str]) -> Iterator[str]:
         if graded is None:
             yield f"{file} is missing. The submission holds: {listing(list(everything))}."
             continue
-        rivals = [name for name in everything if name not in wanted and _is_like(name, file)]
+        rivals = [name for name in everything if name not in wanted and is_like(name, file)]
         if differing := [name for name in rivals if everything[name] != graded]:
             yield f"{file} was graded, and not {listing(differing)}."
-
-
-def _is_like(name: str, file: str) -> bool:
-    theirs, ours = PurePosixPath(name.lower()), PurePosixPath(file.lower())
-    return (
-        theirs.suffix == ours.suffix and ours.stem in theirs.stem and "test" not in theirs.stem.replace(ours.stem, "")
-    )
 
 
 def _not_started(result: Result) -> Iterator[str]:

@@ -29,7 +29,7 @@ def finish(subject: Subject, facts: Facts, submission: Submission, tested: Resul
     if not main:
         result = with_nothing_handed_in(result)
     elif subject.assignment:
-        result = with_doubts(result, submission, subject.assignment.spec.files)
+        result = with_doubts(result, submission, subject.assignment.spec.files, main.guessed)
     work = digest([digest_files(submission.files), digest_files(result.attachments)])[:32]
     if result.errors:
         work = subject.summaries[result.student].work if result.student in subject.summaries else ""

@@ -13,7 +13,7 @@ from ..formats.files import Files, digest
 from ..formats.text import printable
 from ..platforms.moodle.times import Times
 from ..submission.collect import Unpacked, Unreadable
-from ..submission.identify import UNIDENTIFIED, Identifier
+from ..submission.identify import UNIDENTIFIED, Identifier, is_like
 from ..submission.match import listing, names_it
 from ..submission.upload import Upload
 from ..submission.work import Work, counting
@@ -22,7 +22,7 @@ from ..submission.work import Work, counting
 class Opened(NamedTuple):
     work: Work  # for no assignment yet
     files: Files
-    found: dict[str, bool]  # the assignments that it is for, and whether it has their code
+    found: dict[str, Work]  # for each assignment that it is for
     doubt: str = ""  # why some or all of it fits none
     ambiguous: bool = False
 
@@ -44,9 +44,9 @@ class Intake:
         for one in opened:
             places = one.found
             if not places and not one.ambiguous and not one.work.error:  # a report, say, goes with the code
-                places = dict.fromkeys(self._beside(one.work.label, coded), False)
-            for name, has_code in places.items():
-                arrivals.setdefault(name, []).append((replace(one.work, assignment=name, has_code=has_code), one.files))
+                places = dict.fromkeys(self._beside(one.work.label, coded), one.work)
+            for name, work in places.items():
+                arrivals.setdefault(name, []).append((replace(work, assignment=name), one.files))
             if not places or one.ambiguous:
                 work = replace(one.work, assignment=UNIDENTIFIED, problem=one.doubt)
                 arrivals.setdefault(UNIDENTIFIED, []).append((work, one.files))
@@ -115,11 +115,13 @@ class Intake:
         work = self.times.timed(work, alone=bool(chosen))
         if problem or error:
             folders = self.identifier.named_by(upload.label)
-            return Opened(work, {}, {folder.name: False for folder in folders}, problem)
+            return Opened(work, {}, {folder.name: work for folder in folders}, problem)
         identified = self.identifier.identify(student, upload.label, lambda: unpacked)
         found = {}
         for folder, submission in identified.submissions.items():
-            found[folder.name] = any(file in submission.files for file in self.identifier.wanted[folder.name][:1])
+            main = [file for file in self.identifier.wanted[folder.name][:1] if file in submission.files]
+            named = any(is_like(name, file) for file in main for name in files)
+            found[folder.name] = replace(work, has_code=named, guessed=bool(main) and not named)
         return Opened(work, unpacked.files, found, identified.problem, identified.ambiguous)
 
     def _clear_unidentified(self, student: str, opened: list[Opened], still: list[tuple[Work, Files]]) -> None:

@@ -36,6 +36,8 @@ def restore(store: Store, assignment: str, what: str, people: list[Person]) -> N
     _set(store, [work for work in ([version] if version else versions) if not work.error], removed=False)
     if version:
         rivals = [work for work in versions if work is not version and work.has_code == version.has_code]
+        if version.guessed:
+            _set(store, [work for work in versions if work.has_code], removed=True)
         _set(store, [work for work in rivals if work.replaces(version) or work.source == version.source], removed=True)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..formats.files import Files
 from .collect import Unpacked
-from .identify import Identifier
+from .identify import Identifier, matched
 from .match import Matcher, listing
 from .submission import Submission
 from .work import Work, counting
@@ -28,8 +28,10 @@ def gather(versions: list[Work], read: Callable[[Work], Files], identifier: Iden
     def opened(work: Work) -> Submission:
         if work.problem or not identifier.wanted[work.assignment]:
             return Submission(student, {}, work.problem)
+        if work.guessed and work is not main:
+            return Submission(student, {}, beside=read(work))
         matcher = Matcher(Unpacked(read(work), work.skipped), "" if work.chosen else work.label, identifier.wanted)
-        return matcher.submission(student, work.assignment)
+        return matched(matcher, student, work.assignment)
 
     submission = opened(main)
     remarks = [*submission.remarks, *main.remarks]

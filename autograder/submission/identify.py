@@ -1,13 +1,13 @@
 """An upload into one submission for each assignment that it is for."""
 
 from collections.abc import Callable, Mapping
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from ..assignment.assignment import load, submitted_files
 from ..assignment.host import Found
 from ..formats.files import Files
-from .archives import stem
+from .archives import ENDING, stem
 from .collect import Unpacked, Unreadable
 from .match import Matcher, names_it
 from .submission import Submission
@@ -20,6 +20,22 @@ class Identified(NamedTuple):
     problem: str = ""  # why some or all of the upload belongs to no assignment
     ambiguous: bool = False
     files: Files = {}  # all that the upload holds
+
+
+def matched(matcher: Matcher, student: str, assignment: str) -> Submission:
+    """An archive that the work came in is a folder above it, and so cannot be a file beside it too."""
+    found = matcher.submission(student, assignment)
+    outer = {id(data) for name, data in found.beside.items() if ENDING.search(name)}
+    files = {name: data for name, data in found.files.items() if not (ENDING.search(name) and id(data) in outer)}
+    return found._replace(files=files)
+
+
+def is_like(name: str, file: str) -> bool:
+    """Whether a submitted file is named much like a wanted one, as `new/Solution v2.py` is."""
+    theirs, ours = PurePosixPath(name.lower()), PurePosixPath(file.lower())
+    return (
+        theirs.suffix == ours.suffix and ours.stem in theirs.stem and "test" not in theirs.stem.replace(ours.stem, "")
+    )
 
 
 class Identifier:
@@ -52,7 +68,7 @@ class Identifier:
         names, doubts = ([self.chosen.name], []) if self.chosen else matcher.assignments(self.bundled)
         found = {}
         for name in names:
-            submission = matcher.submission(student, name) if self.wanted[name] else Submission(student, {})
+            submission = matched(matcher, student, name) if self.wanted[name] else Submission(student, {})
             found[self.folders[name]] = submission._replace(assignment=self.folders[name])
         problem = " ".join(doubts)
         if not found and not doubts:

@@ -23,6 +23,7 @@ class Work(Struct, kw_only=True, frozen=True, omit_defaults=True):
     label: str = ""
     chosen: bool = False  # whether staff said which assignment it is for
     has_code: bool = False
+    guessed: bool = False  # whether, lacking that, it has a file of another name that can stand in
     skipped: list[str] = []
     problem: str = ""  # why it could not be opened, or fits no assignment
     error: str = ""  # why it could not be read, where that is not the student's fault
@@ -60,6 +61,7 @@ def newest(versions: Iterable[Work]) -> Work:
 
 
 def counting(versions: Iterable[Work]) -> Work | None:
-    """The newest that has the code, or else the newest of all."""
+    """The newest that has the code, else the newest that may have it, else the newest of all."""
     kept = [work for work in versions if not work.removed]
-    return newest([work for work in kept if work.has_code] or kept) if kept else None
+    coded = [work for work in kept if work.has_code] or [work for work in kept if work.guessed]
+    return newest(coded or kept) if kept else None

@@ -8,7 +8,7 @@ import zipfile
 from datetime import datetime, timezone
 
 import pytest
-from classes import HALF, REPORT, RIGHT, SUMS, Class, hand_in, table
+from classes import HALF, REPORT, RIGHT, SUMS, WRONG, Class, hand_in, table
 from helpers import ROOT
 
 from autograder.course.marks import Cell, Mark
@@ -165,3 +165,12 @@ def test_a_later_rosters_id_may_be_another_students_canvas_id(course):
     course.write({"roster.csv": "id,canvas id\n00417,5120\n5120,5121\n"})
     run = Class(course, "--roster", "roster.csv")
     assert run.totals == {"00417": "10", "5120": "4"} and run.results("5120")["score"] == 4
+
+
+def test_a_later_script_of_another_name_never_displaces_the_work(course):
+    course.assignment(SUMS)
+    course.write({"code/sam/solution.py": RIGHT, "code/kim/hw.py": HALF})
+    course.write({"sam/plots.py": WRONG, "sam/report.pdf": "", "kim/report.pdf": ""}, "reports")
+    run = Class(course, "code", "reports")
+    assert run.totals == {"sam": "10", "kim": "4"}
+    assert "plots.py, which was not graded" in run.rows["sam"]["notes"] and "hw.py" in run.rows["kim"]["notes"]

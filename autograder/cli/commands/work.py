@@ -33,7 +33,7 @@ def command(student: str | None, assignment: str | None, output: Path) -> None:
 
 
 def _about(work: Work, versions: list[Work]) -> str:
-    state = "replaced" if work.has_code else "beside"
+    state = "replaced" if work.has_code or work.guessed else "beside"
     if work.removed or work is counting(versions):
         state = "removed" if work.removed else "counts"
     when = f"submitted {show_time(work.submitted)}" if work.submitted else f"stored {show_time(work.received)}"
