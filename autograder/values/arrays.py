@@ -1,6 +1,7 @@
 """numpy's arrays and scalars. They travel as bytes, and numpy compares them."""
 
 import operator
+import re
 from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
@@ -10,6 +11,9 @@ from .text import cut, show
 
 _KINDS = "biufcSUmM"  # of dtype: those whose bytes hold no address
 _NUMBERS = "biufc"
+_CODE = re.compile(
+    rf"[<>|][{_KINDS}][1-9]\d{{0,8}}(\[([1-9]\d{{0,5}})?[A-Za-z]{{1,2}}\])?", re.A
+)  # numpy dies of `M8[0s]`
 
 
 def is_array(value: object) -> bool:
@@ -61,7 +65,7 @@ def _flat(code: str, body: Any) -> Any:
     if code == "O":
         require(list, body)
         return numpy.fromiter(body, dtype=object)
-    if len(code) >= 20 or "," in code or numpy.dtype(code).kind not in _KINDS:
+    if not _CODE.fullmatch(code):
         raise TypeError
     flat = numpy.frombuffer(body, code).copy()
     if flat.dtype.kind == "U" and flat.size and flat.view(code[0] + "u4").max() > 0x10FFFF:

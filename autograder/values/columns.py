@@ -50,3 +50,8 @@ def comparable(column: Column) -> Any:
         return array
     items = (float("nan") if item is None else item for item in arrays.items(array))
     return numpy.fromiter(items, dtype=object, count=len(array))
+
+
+def plain(column: Column) -> Any:
+    """The array, with its missing values as `tolist` would give them."""
+    return column[1] if column[0] is None else comparable(column)

@@ -53,7 +53,7 @@ class Index(Content):
 
     def plain(self) -> object:
         if len(self.levels) == 1:
-            return self.levels[0][1]
+            return columns.plain(self.levels[0])
         return list(zip(*(arrays.items(array) for _, array in self.levels), strict=True))
 
     def inner(self) -> list[object]:
@@ -80,7 +80,7 @@ class Series(Content):
         )
 
     def plain(self) -> object:
-        return self.column[1]
+        return columns.plain(self.column)
 
     def inner(self) -> list[object]:
         return [self.column[1]]

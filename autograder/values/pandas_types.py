@@ -86,7 +86,7 @@ PANDAS = [
         ("pandas.ExtensionArray",),
         lambda array: [columns.take(import_module("pandas").Series(array))],
         lambda column: columns.build(column).array,
-        lambda column: column[1],
+        columns.plain,
     ),
     ValueType(
         "timestamp",
