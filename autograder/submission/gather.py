@@ -30,7 +30,8 @@ def gather(versions: list[Work], read: Callable[[Work], Files], identifier: Iden
             return Submission(student, {}, work.problem)
         if work.guessed and work is not main:
             return Submission(student, {}, beside=read(work))
-        matcher = Matcher(Unpacked(read(work), work.skipped), "" if work.chosen else work.label, identifier.wanted)
+        label = "" if work.chosen else work.label
+        matcher = Matcher(Unpacked(read(work), work.skipped), label, identifier.wanted, identifier.provided)
         return matched(matcher, student, work.assignment)
 
     submission = opened(main)

@@ -52,6 +52,9 @@ class Identifier:
     def add(self, folder: Path) -> None:
         self.folders[folder.name], self.wanted[folder.name] = folder, submitted_files(folder)
 
+    def provided(self, assignment: str) -> Files:
+        return load(self.folders[assignment], 0).provided
+
     def named_by(self, label: str) -> list[Path]:
         """The assignment, if any, of an upload that cannot be opened."""
         named = [folder for name, folder in self.folders.items() if names_it(label, name)]
@@ -60,7 +63,7 @@ class Identifier:
     def identify(self, student: str, label: str, read: Callable[[], Unpacked]) -> Identified:
         """`label` is the upload's own name, which may be an assignment's."""
         try:
-            matcher = Matcher(read(), "" if self.chosen else label, self.wanted)
+            matcher = Matcher(read(), "" if self.chosen else label, self.wanted, self.provided)
         except Unreadable as error:
             if folders := self.named_by(label):
                 return Identified({folders[0]: Submission(student, {}, str(error), assignment=folders[0])})

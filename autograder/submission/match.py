@@ -3,7 +3,7 @@
 import functools
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from ..formats.files import Files
 from ..languages import folders
@@ -45,10 +45,19 @@ def _copies(files: Iterable[str], wanted: str) -> dict[str, list[str]]:
 
 
 class Matcher:
-    """`wanted` gives the files of every known assignment. `label` is the name of the upload itself."""
+    """`wanted` gives the files of every known assignment. `label` is the name of the upload itself.
 
-    def __init__(self, unpacked: Unpacked, label: str, wanted: Mapping[str, list[str]]) -> None:
-        self.unpacked, self.label, self.wanted = unpacked, label, wanted
+    `provided` gives the names of the other files that an assignment hands out.
+    """
+
+    def __init__(
+        self,
+        unpacked: Unpacked,
+        label: str,
+        wanted: Mapping[str, list[str]],
+        provided: Callable[[str], Iterable[str]] = lambda assignment: (),
+    ) -> None:
+        self.unpacked, self.label, self.wanted, self.provided = unpacked, label, wanted, provided
 
     def _tops(self, assignment: str) -> dict[str, list[str]]:
         """Where the assignment's work could start, with the files that suggest it."""
@@ -102,7 +111,7 @@ class Matcher:
         wanted = self.wanted[assignment]
         own = {name: data for name, data in self.unpacked.files.items() if self._owner(name) in (None, assignment)}
         tops = self._tops(assignment)
-        if not tops and (only := self._only_code(own, wanted[0])):
+        if not tops and (only := self._only_code(own, assignment)):
             tops = {only[: only.rfind("/") + 1]: [only]}
         candidates = [name for names in tops.values() for name in names]
         if len(candidates) > 1:
@@ -112,12 +121,13 @@ class Matcher:
             return Submission(student, {}, f"{wanted[0]} is missing. {self.contents()}", beside=own)
         (top,) = tops
         files = _inside(self.unpacked.files, top)
-        notes = [note for file in wanted if (note := self._find(file, files, wanted))]
+        notes = [note for file in wanted if (note := self._find(file, files, assignment))]
         beside = {name: data for name, data in own.items() if not name.startswith(top)}
         return Submission(student, files | self._around(top, beside, assignment), notes=tuple(notes), beside=beside)
 
-    def _find(self, file: str, files: Files, wanted: list[str]) -> str:
+    def _find(self, file: str, files: Files, assignment: str) -> str:
         """Give a wanted file its name, if it has another. Returns what the student should be told."""
+        wanted = self.wanted[assignment]
         if file in files:
             others = [name for name in files if _COPY.sub("", name.lower()) == file.lower()]
             rivals = [name for name in others if files[name] != files[file]]
@@ -128,22 +138,25 @@ class Matcher:
             helpers = [name for name in files if "/" not in name and name.endswith(".py") and name not in wanted]
             for name in set(helpers) - set(copies):  # they may have been flattened with it
                 files.setdefault(f"{package}/{name}", files[name])
-        if not copies and file == wanted[0] and (only := self._only_code(files, file)):
+        if not copies and file == wanted[0] and (only := self._only_code(files, assignment)):
             copies = [only]
         if len(copies) != 1:
             return f"{file} is missing. {self.contents()}"
         files[file] = files.pop(copies[0])
         return f"{copies[0]} was graded as {file}."
 
-    def _only_code(self, files: Files, wanted: str) -> str | None:
+    def _only_code(self, files: Files, assignment: str) -> str | None:
         """The one file in the wanted one's language that is not plainly something else."""
-        ending = posixpath.splitext(wanted)[1].lower()
+        ending = posixpath.splitext(self.wanted[assignment][0])[1].lower()
         known = {posixpath.basename(file).lower() for names in self.wanted.values() for file in names}
         found = []
         for name in files:
             base = _COPY.sub("", posixpath.basename(name).lower())
             if base.endswith((ending, f"{ending}.txt")) and base not in known and not _NOT_THE_WORK.fullmatch(base):
                 found.append(name)
+        if len(found) > 1:
+            ours = set(map(posixpath.basename, self.provided(assignment)))
+            found = [name for name in found if posixpath.basename(name) not in ours]
         return found[0] if ending and len(found) == 1 else None
 
     def _around(self, top: str, beside: Files, assignment: str) -> Files:
@@ -153,7 +166,13 @@ class Matcher:
         theirs = {file for names in self.wanted.values() for file in names}
         around = _inside(beside, root)
         around = {name: data for name, data in around.items() if not name.lower().endswith(_NOT_FOR_CODE)}
-        return {folders.beside(top[len(root) : -1], name): data for name, data in around.items() if name not in theirs}
+        folder = top[len(root) : -1]
+        imports_it = re.compile(rb"\b(from|import) %s\b" % re.escape(folder.replace("/", ".").encode(errors="replace")))
+        if folder and any(
+            imports_it.search(data) for name, data in self.unpacked.files.items() if name.endswith(".py")
+        ):
+            around[".top"] = b""  # so that the folder is kept, with nothing beside it
+        return {folders.beside(folder, name): data for name, data in around.items() if name not in theirs}
 
     def contents(self) -> str:
         files = self.unpacked.files

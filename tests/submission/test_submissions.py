@@ -173,3 +173,13 @@ def test_a_file_that_was_flattened_out_of_its_package_is_put_back(course):
     (spec.parent / "reference/solution.py").unlink()
     graded = course.grade({"cart.py": "from .sums import add", "sums.py": RIGHT, "__init__.py": ""})
     assert graded.score == 1 and "cart.py was graded as shop/cart.py" in graded.results["output"]
+
+
+def test_a_renamed_file_is_told_from_the_provided_one_beside_it(course):
+    spec = course.folder / "assignments/sums/spec.yaml"
+    course.write({"util.py": "", "spec.yaml": "provided: [util.py]\n" + spec.read_text()}, "assignments/sums")
+    assert course.grade({"mine.py": RIGHT, "util.py": ""}).score == 1
+
+
+def test_work_can_import_by_the_name_of_its_folder(course):
+    assert course.grade({"src/solution.py": "from src.sums import add", "src/sums.py": RIGHT}).score == 1
