@@ -383,6 +383,11 @@ def test_the_build_fails_where_the_wall_cannot_start(upload, course):
     assert process.returncode == 1 and "cannot be confined" in process.stderr and "Traceback" not in process.stderr
 
 
+def test_a_bundle_asks_for_a_packages_companions(course):
+    course.assignment(SUMS, {"reference/solution.py": RIGHT}, top="packages: [pandas]")
+    assert b"matplotlib" in zipfile.ZipFile(export(course, "gradescope", "sums")[0]).read("requirements.txt")
+
+
 def test_a_bundle_asks_for_pytorchs_cpu_build(course):
     pytest.importorskip("torch")
     course.assignment(SUMS, {"reference/solution.py": RIGHT}, top="packages: [torch]")

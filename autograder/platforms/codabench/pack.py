@@ -94,7 +94,7 @@ def _inputs(snapshot: Snapshot, phase: Phase) -> Files:
     )
     tables = (train.features_csv(), train.labels_csv(), held_out.features_csv())
     files = dict(zip(ingest.INPUTS, tables, strict=True)) | {ingest.SETTINGS: msgspec.json.encode(settings)}
-    return files | under(ingest.PROVIDED, assignment.provided)
+    return files | under(ingest.PROVIDED, assignment.provided | assignment.provided_to(test))
 
 
 def _columns(snapshot: Snapshot, phases: list[Phase]) -> list[score.Column]:

@@ -9,6 +9,7 @@ from ...course.seed import FILE as SEED_FILE
 from ...course.settings import FILE as COURSE_FILE
 from ...course.settings import Course
 from ...formats.files import Files, read_folder, under
+from ...languages.python.packages import companions
 from ...reports.render import environment, render
 from ..needs import imported, pip_options, plugin_files, requirements
 from ..snapshot import Snapshot
@@ -20,7 +21,8 @@ GRADER_NEEDS = ("click", "jinja2", "msgspec", "numpy", "packaging", "pluggy", "p
 
 def pack(snapshot: Snapshot, course: Course, daily_limit: int | None) -> Files:
     assignment, plugins = snapshot.assignment, plugin_files()
-    needs = requirements({*GRADER_NEEDS, *assignment.spec.packages, *imported(snapshot.files | plugins)})
+    packages = tuple(assignment.spec.packages)
+    needs = requirements({*GRADER_NEEDS, *packages, *companions(packages), *imported(snapshot.files | plugins)})
     lines = [*pip_options(needs.values()), *sorted(set(needs.values()))]
     words: Any = environment(course.folder).get_template("feedback.txt").module
     fallback = {
