@@ -73,7 +73,7 @@ class Assignment:
     def _context(self, key: str, test: Test) -> Context:
         given = test.tolerance
         bounds = (given.relative, given.absolute) if isinstance(given, Tolerances) else (given, given)
-        tolerance = Tolerance(*bounds, finds_float32="torch" in self.spec.packages)
+        tolerance = Tolerance(*bounds, from_tensors="torch" in self.spec.packages)
         return Context(
             materials=self.materials,
             test=key,
@@ -165,6 +165,9 @@ class Assignment:
             rows = {name: json.dumps(training(name).pairs, separators=(",", ":")) for name in self.materials.datasets}
             files[f"{self.spec.data_module}.py"] = _data_module(rows)
         return files
+
+    def provided_for(self, test: str) -> Files:
+        return self.provided | self.provided_to(self.items[test].test)
 
     def provided_to(self, test: Test) -> Files:
         """What this test has besides `provided`."""

@@ -1,5 +1,6 @@
 """Faults in the tests themselves, which the reference solution passes all the same."""
 
+import builtins
 from collections.abc import Iterator
 
 from ..assignment.assignment import Assignment
@@ -22,16 +23,15 @@ def reviews(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
 def leaning(assignment: Assignment) -> Iterator[Finding]:
     """Tests that use a name which the reference happens to import, and a right solution may not."""
     reference, starter = assignment.names_in(assignment.reference), assignment.names_in(assignment.starter)
-    borrowed = reference.borrowed.keys() - reference.defined - starter.defined
-    for key, item in assignment.items.items() if borrowed else ():
+    for key, item in assignment.items.items() if reference.borrowed or reference.star else ():
         check = item.test.check
         names = unbound("\n".join([*assignment.setup(item), *check.sources()])) - check.names_given(item.context)
         if not names & reference.defined:  # then what is borrowed is what the test is of
             continue
-        for name in sorted(names & borrowed):
-            advice = (
-                f"Add `{reference.borrowed[name]}` to `setup`. If students write `{name}`, define it in the starter"
-            )
+        for name in sorted(names - reference.defined - starter.defined - reference.modules.keys()):
+            if not (statement := reference.borrowed.get(name, "" if name in dir(builtins) else reference.star)):
+                continue
+            advice = f"Add `{statement}` to `setup`. If students write `{name}`, define it in the starter"
             yield Finding(
                 "FAIL", key, f"it uses `{name}`, which is there only because the reference imports it", [advice]
             )

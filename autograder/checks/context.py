@@ -79,6 +79,9 @@ class CourseFiles(Protocol):
     @property
     def provided(self) -> Files: ...
 
+    def provided_for(self, test: str) -> Files:
+        """Those, and the test's own."""
+
     def around(self, name: str) -> tuple[Files, str]:
         """The files among which one that the spec names lies, less any solution; and its name among them."""
 

@@ -29,7 +29,7 @@ class Example(Check, kw_only=True):
     def __post_init__(self) -> None:
         if not steps(self.transcript):
             raise ValueError("an example needs a line that starts with `>>>`")
-        if not any(step.expected for step in steps(self.transcript)):
+        if not any(step.whole for step in steps(self.transcript)):
             raise ValueError("this example expects nothing. Write `example: |`, and the result under its `>>>` line")
 
     def sources(self) -> list[str]:
@@ -51,9 +51,12 @@ class Example(Check, kw_only=True):
         return seen
 
     def judge(self, seen: Observation, reference: Any, context: Context) -> Verdict:
-        script, done = steps(self.transcript), seen.value or []
+        script, done = list(steps(self.transcript)), seen.value or []
+        for at, echo in enumerate(map(_echo, reference or done)):
+            if echo and echo.printed and (reference or not script[at].raises):
+                script[at] = script[at].given(echo.printed)
         try:
-            wrong = self._wrong(done, reference or [None] * len(script), context)
+            wrong = self._wrong(script, done, reference or [None] * len(script), context)
         except Incomparable as doubt:
             return Verdict.of_doubt(doubt)
         if not wrong and not seen.failure:
@@ -71,10 +74,12 @@ class Example(Check, kw_only=True):
         shown = filter(None, (read(step.expected) for step in steps(self.transcript)))
         return review_zeros([one.value for one in shown], context.comparison)
 
-    def _wrong(self, done: list[Any], reference: list[Any], context: Context) -> dict[int, tuple[str, str]]:
+    def _wrong(
+        self, script: list[Step], done: list[Any], reference: list[Any], context: Context
+    ) -> dict[int, tuple[str, str]]:
         """For each step that went otherwise than the transcript shows: what the code did, and a remark on it."""
         comparison = context.comparison._replace(strict=context.strict_types)
-        pairs = zip(steps(self.transcript), map(_echo, reference), strict=True)
+        pairs = zip(script, map(_echo, reference), strict=True)
         judges = [StepJudge(step, theirs, comparison) for step, theirs in pairs]
         echoes = list(map(_echo, done))
         models = [(judge, judge.theirs or own) for judge, own in zip(judges, echoes, strict=False)]

@@ -11,6 +11,8 @@ _GRAD_FN = re.compile(r",\s*grad_fn=<\w+>")
 _NUMBER = re.compile(r"\d\.(\d*)(e[-+]?\d+)?")
 _CONSTANTS = {"nan": float("nan"), "inf": float("inf"), "True_": True, "False_": False}
 _SCALAR_TYPE = re.compile(r"(u?int|float|complex)\d+|str_|bytes_")
+_LONG_FLOAT = re.compile(r"(?<![\w.'])-?\d{1,20}\.\d{10,20}(e[-+]\d\d)?(?![\w'])")
+_TYPE_OR_ZONE = re.compile(r"(?<=dtype: )(?:int|float|bool|category|datetime|timedelta)|(?<=:\d\d)[-+]\d\d:\d\d")
 _HALF = 0.51  # of the last digit, and a little more for a value that lies on the boundary
 
 
@@ -43,6 +45,23 @@ def read(text: str) -> Shown | None:
     numbers = _NUMBER.findall(in_arrays)
     digits = max((len(decimals) for decimals, _ in numbers), default=0)
     return Shown(value, set(names) <= {"set"}, digits, any(exponent for _, exponent in numbers))
+
+
+def same_form(expected: str, actual: str, of_library: bool) -> bool:
+    """Whether the reprs of two equal values differ only in what no assignment is about.
+
+    That is the last digits of a float and the order in a dict or a set; for a library's value, all but its kind of
+    dtype and its time zone.
+    """
+    if of_library:
+        return set(_TYPE_OR_ZONE.findall(expected.lower())) == set(_TYPE_OR_ZONE.findall(actual.lower()))
+    expected, actual = (_LONG_FLOAT.sub(_rounded, text) for text in (expected, actual))
+    unordered = "{" in expected and "OrderedDict" not in expected
+    return sorted(expected) == sorted(actual) if unordered else expected == actual
+
+
+def _rounded(number: re.Match[str]) -> str:
+    return repr(round(float(f"{float(number[0]):.9g}"), 9) + 0.0)
 
 
 def _name(node: ast.AST) -> str:

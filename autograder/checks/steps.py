@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 from ..errors import GraderError
 from ..languages.python.source import split
 from ..values.arrays import is_array
-from ..values.base import Content
+from ..values.base import Content, Opaque
 from ..values.compare import Comparison, first_opaque, text_difference, walk
+from ..values.records import Record
 from ..values.text import ADDRESS, show
 from .printing import TOO_MUCH, lines
-from .shown import Shown, read
+from .shown import Shown, read, same_form
 from .transcript import Step
 
 _ABBREVIATED = re.compile(r"(^|[\s\[(,])\.\.\.?([\s\]),]|$)")
@@ -53,12 +54,16 @@ class StepJudge:
     def difference(self, echo: Echo, printing_counts: bool) -> tuple[str, str] | None:
         """What the code did instead, and a remark on it; None if it did as the step expects."""
         if self.by_printing(echo):
+            if self.theirs and self.theirs.printed and self.theirs.value is not None and echo.value is None:
+                return "None", "Your code printed its result; it has to return it."
             return None
         must_print = bool(self.theirs and self.shows_printing(self.theirs))
         whole = echo.as_at_the_prompt().rstrip("\n")[:3000] or "None"
         if echo.printed is None and (must_print or printing_counts):
             return whole, TOO_MUCH
         if must_print and printing_counts:
+            if not echo.printed and self._reads_as(self.step.expected, whole):
+                return whole, "Your code printed nothing. It returned this, and has to print it."
             silent = "" if echo.printed else " Your code printed nothing."
             return whole, text_difference(self.step.expected, whole) + silent
         if must_print:  # and printing is ignored, so the result alone counts
@@ -82,7 +87,8 @@ class StepJudge:
         if not expected:
             return None if echo.value is None else "Expected nothing to be returned."
         shown = None if "ELLIPSIS" in self.step.directives else read(expected)
-        if shown and (shown.is_literal or not first_opaque(echo.value)):
+        has_own_repr = self.theirs and isinstance(self.theirs.value, Opaque | Record)  # which may look like a literal
+        if shown and not has_own_repr and (shown.is_literal or not first_opaque(echo.value)):
             return self._value_difference(shown, echo)
         if echo.value is None:
             return ""
@@ -106,20 +112,21 @@ class StepJudge:
         return shown.digits >= 2
 
     def _text_difference(self, expected: str, echo: Echo) -> str | None:
-        """The repr is what was asked for. Where the reference's value has that repr, an equal value will do."""
+        """The repr is what was asked for. Where the reference's value has that repr, an equal value that is shown
+        in the same form will do."""
         theirs, exact = self.theirs, "ELLIPSIS" not in self.step.directives
         if exact and re.search(ADDRESS, expected):
             raise GraderError(f"`{self.step.source}` shows an address, which is never the same. Show an attribute")
-        of_library = any(is_array(item) or isinstance(item, Content) for item in walk((theirs or echo).value))
+        of_library = any(map(_is_of_library, walk((theirs or echo).value)))
         abbreviated = exact and bool(_ABBREVIATED.search(expected) or (of_library and "..." in expected))
         remark, texts = None, echo.texts
         if theirs and not first_opaque(theirs.value) and self._reads_as(expected, *theirs.texts):
             texts = texts[-1:]
             if theirs.kind == echo.kind:
                 remark = self.comparison.difference(theirs.value, echo.value)
-                if remark is None:
+                if remark is None and same_form(theirs.texts[-1], "".join(texts), of_library):
                     return None
-        elif abbreviated:
+        elif abbreviated and not isinstance(echo.value, str):
             raise GraderError(
                 f"What `{self.step.source}` shows is abbreviated, so wrong answers would look the same."
                 " Show less of it, or add a reference solution whose value can be compared"
@@ -143,3 +150,7 @@ class StepJudge:
         flags = sum(doctest.OPTIONFLAGS_BY_NAME.get(name, 0) for name in set(self.step.directives))
         checker = doctest.OutputChecker()
         return any(checker.check_output(expected.rstrip(), text.rstrip(), flags) for text in texts)
+
+
+def _is_of_library(value: object) -> bool:
+    return is_array(value) or (isinstance(value, Content) and not isinstance(value, Record))

@@ -19,6 +19,14 @@ class Step(NamedTuple):
     expected: str
     directives: tuple[str, ...]  # the names in a comment such as `# doctest: +ELLIPSIS`
     raises: tuple[str, str] | None  # the class, and the message if one is given
+    whole: str  # `expected`, with the last lines that look like a remark
+
+    def given(self, printed: str) -> "Step":
+        """What looks like a remark or an exception is output after all, if a right solution prints it."""
+        last = self.whole.rpartition("\n")[2].strip()
+        if (self.raises or self.whole != self.expected) and last in map(str.strip, printed.splitlines()):
+            return self._replace(expected=self.whole, raises=None)
+        return self
 
 
 @functools.cache
@@ -45,6 +53,7 @@ def steps(transcript: str) -> list[Step]:
 
 def _step(source: str, lines: list[str]) -> Step:
     require_python(source, "this example")
+    whole = "\n".join(lines)
     while lines and lines[-1].startswith("# ") and "print" not in source:  # a remark on the next step
         lines.pop()
     expected, raises = "\n".join(lines), None
@@ -54,4 +63,4 @@ def _step(source: str, lines: list[str]) -> Step:
             raise ValueError("the traceback in this example does not end with an exception")
         raises = (match[1].rpartition(".")[2], match[2] or "")
     directives = re.findall(r"\+([A-Z_]+)", source.partition("# doctest:")[2])
-    return Step(source, expected, tuple(directives), raises)
+    return Step(source, expected, tuple(directives), raises, whole)

@@ -11,7 +11,7 @@ from ..checks.context import Context
 from ..checks.data import Rows
 from ..checks.verdict import Observation, Verdict
 from ..errors import GraderError
-from ..languages.python.names import used
+from ..languages.python.names import called, used
 from ..languages.python.packages import installed
 from ..languages.python.source import split
 from ..languages.student import Student
@@ -74,7 +74,7 @@ class Model(Scored, kw_only=True):
         names = {}
         if self.batch:
             self._give(student, train, labels, train)
-        if not self.batch or "train" in used(self.train):
+        if not self.batch or "train" in used(self.train) - called(self.train):  # the student may have a `train`
             names["train"] = list(zip(train.features, labels, strict=True))
         statements, expression = split(self.train)
         student.run(f"{statements}\nmodel = ({expression})", **names)

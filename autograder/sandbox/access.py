@@ -13,6 +13,7 @@ _SYSTEM = (
     *("/usr/libexec", "/usr/include", "/usr/local/include"),  # for a suite that runs `make`
     *("/usr/share/zoneinfo", "/usr/share/fonts", "/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types"),
     *("/dev/urandom", "/dev/random", "/dev/zero", "/proc/cpuinfo", "/sys/devices/system/cpu"),
+    *("/etc/fonts", "/usr/share/fontconfig"),
 )
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 # The only settings that are passed on: without them, the server or BLAS may not work on this machine.

@@ -12,6 +12,7 @@ from . import arrays
 from .arrays import is_array, scalar
 from .base import Content, Incomparable, Opaque, sentence
 from .records import Named, Record
+from .tensors import Tensor
 from .text import cut, show
 from .tolerance import Tolerance
 
@@ -38,6 +39,8 @@ class Comparison(NamedTuple):
             precision = self.tolerance.precision(expected, actual)
             if precision != "float64":
                 self = self._replace(tolerance=self.tolerance.fixed(precision))
+            elif isinstance(expected, Tensor):
+                self = self._replace(tolerance=self.tolerance._replace(from_tensors=False))
             expected, actual = _alike(expected, actual)
         if isinstance(expected, Content) and _kind(expected) == _kind(actual):
             return self._of_content(expected, actual, path)

@@ -1,6 +1,5 @@
 """How far two numbers may differ."""
 
-import struct
 from typing import NamedTuple
 
 # Relative and absolute, by the type that the numbers were computed in.
@@ -10,7 +9,7 @@ DEFAULTS = {"float64": (1e-9, 1e-9), "float32": (1e-4, 1e-5), "float16": (1e-2, 
 class Tolerance(NamedTuple):
     relative: float | None = None  # by default, what suits the type
     absolute: float | None = None
-    finds_float32: bool = False  # whether a Python float may be what PyTorch's `.item()` gave
+    from_tensors: bool = False  # whether any float may have been worked out from what PyTorch's `.item()` gave
 
     def bounds(self, precision: str) -> tuple[float, float]:
         relative, absolute = DEFAULTS[precision]
@@ -28,7 +27,7 @@ class Tolerance(NamedTuple):
         own = _precision_of(expected)
         if own != "float64":
             return own
-        if _precision_of(actual) != "float64" or (self.finds_float32 and _was_float32(expected)):
+        if _precision_of(actual) != "float64" or (self.from_tensors and any(map(_is_bare, (expected, actual)))):
             return "float32"
         return "float64"
 
@@ -38,8 +37,6 @@ def _precision_of(value: object) -> str:
     return {"float32": "float32", "complex64": "float32", "float16": "float16"}.get(str(name), "float64")
 
 
-def _was_float32(value: object) -> bool:
-    """It fits in one exactly, and yet has many digits."""
-    if type(value) is not float or not 1e-38 < abs(value) < 1e38:
-        return False
-    return struct.unpack("f", struct.pack("f", value))[0] == value and float(f"{value:.10g}") != value
+def _is_bare(value: object) -> bool:
+    """Whether it does not show how precisely it was worked out."""
+    return isinstance(value, float) or type(value).__name__ == "ndarray"

@@ -177,6 +177,7 @@ def test_without_a_reference_the_students_names_win(course):
             "Counter(f(n))",
             "Add `from collections import Counter` to `setup`",
         ),
+        ("from math import *\nf = abs", "sqrt(f(n))", "Add `from math import *` to `setup`"),
         ("import time\ndef f(n): return time.time_ns()", "f(n)", "moves from run to run"),
     ],
 )

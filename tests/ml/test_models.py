@@ -6,7 +6,8 @@ import pytest
 
 FOREST = """
 from sklearn.ensemble import RandomForestClassifier
-def fit(X, y): return RandomForestClassifier().fit(X, y)
+def fit(X, y): return RandomForestClassifier(n_jobs=-1).fit(X, y)
+train = fit
 def by_name(X, y):
     assert (list(X.columns), y.name) == (["width", "height"], "Kind")
     return fit(X[["width", "height"]], y)
@@ -28,7 +29,7 @@ def assignment(course, model, separator=",", label="Kind"):
 
 
 @pytest.mark.parametrize(
-    ("model", "separator"), [("batch: true, train: 'fit(X, y)'", ","), ("frame: true, train: 'by_name(X, y)'", ";")]
+    ("model", "separator"), [("batch: true, train: 'train(X, y)'", ","), ("frame: true, train: 'by_name(X, y)'", ";")]
 )
 def test_a_forest_predicts_a_whole_batch(course, model, separator):
     assignment(course, model, separator)

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from autograder.values.base import Incomparable
+from autograder.values.base import BadValue, Incomparable
 from autograder.values.codec import dumps, loads
 from autograder.values.compare import Comparison, zeros_like
 from autograder.values.text import show
@@ -148,11 +148,24 @@ def test_tensors_are_compared_whatever_their_history():
     torch.testing.assert_close(loads(dumps(weights.bfloat16()), build=True), weights.bfloat16())
     assert Comparison().same(0.0, zeros_like(crossed(weights.sum())))
     third = (weights[0] / 3).item()
-    assert differ(third, third + 1e-7, Comparison(Tolerance(finds_float32=True))) is None
-    assert (
-        differ(third, third + 1e-7) is not None
-        and differ(0.5, 0.5000001, Comparison(Tolerance(finds_float32=True))) == ""
-    )
+    assert differ(third, third + 1e-7, Comparison(Tolerance(from_tensors=True))) is None
+    assert differ(third, third + 1e-7) is not None
+    with_torch = Comparison(Tolerance(from_tensors=True))
+    assert differ(0.8, torch.tensor(0.8).item(), with_torch) is None and differ(0.8, 0.801, with_torch) == ""
+    assert differ(np.array([third]), np.array([third + 1e-7]), with_torch) is None
+    assert differ([weights.double()], [weights.double() + 1e-7], with_torch) is not None
+
+
+def test_a_gap_in_pandas_own_array_is_the_gap_in_its_list():
+    words = pd.Series(["a", None], dtype="string")
+    assert differ(words.unique(), words.tolist()) is None and differ(words.tolist(), words) is None
+
+
+def test_a_unit_of_time_that_numpy_would_divide_by_zero_is_refused():
+    sent = dumps(np.array([1], "M8[5s]"))
+    assert loads(sent).dtype == "M8[5s]"
+    with pytest.raises(BadValue):
+        loads(sent.replace(b"[5s]", b"[0s]"))
 
 
 def test_the_two_tolerances_can_be_set_apart():

@@ -2,7 +2,6 @@
 
 import builtins
 import posixpath
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 from random import Random
@@ -13,6 +12,7 @@ from msgspec import Meta
 
 from ...formats.files import Files, digest_files
 from ...formats.typed_yaml import FileName
+from ...languages.python.names import names_in
 from ...languages.student import Student
 from ..base import Check, Remark
 from ..context import Context
@@ -20,8 +20,6 @@ from ..verdict import Observation, Part
 
 if TYPE_CHECKING:
     from .protocol import Plan
-
-_DEFINITION = re.compile(rb"^(?:def |class |async def )?(\w+)\s*[(:=]", re.M)
 
 
 class Suite(Check, kw_only=True):
@@ -52,7 +50,7 @@ class Suite(Check, kw_only=True):
             files = _without_own(self._named(around, suite), plan)
             plan = plan._replace(replaced=tuple(files), canary=f"test_{plan.seed % 16**6:06x}.py")
         else:
-            files = _provided(context) | _without_own(around, plan)
+            files = context.files.provided_for(context.test) | _without_own(around, plan)
             differing = (name for name, data in files.items() if student.code.files.get(name, data) != data)
             plan = plan._replace(replaced=tuple(differing))
         runner = SuiteRunner(student, plan, files)
@@ -90,20 +88,12 @@ def _drawn(context: Context) -> tuple[int, set[str]]:
     """A seed, so that every submission meets the same random tests, and the built-ins that the reference redefines."""
 
     def draw(rng: Random) -> object:
-        reference = context.files.reference
-        sources = (data for name, data in reference.items() if name.endswith(".py"))
-        names = {name.decode() for source in sources for name in _DEFINITION.findall(source)}
+        sources = {name: data for name, data in context.files.reference.items() if name.endswith(".py")}
+        names = names_in(sources, set()).defined
         return rng.getrandbits(62), sorted(names & vars(builtins).keys())
 
     seed, names = context.materials.draw(f"suite of {context.test}", draw)
     return seed, set(names)
-
-
-def _provided(context: Context) -> Files:
-    """The test's own too. Among the student's files they cannot be told from a copy that was handed in."""
-    assignment: Any = context.files
-    own: Files = assignment.provided_to(assignment.items[context.test].test)
-    return context.files.provided | own
 
 
 def _without_own(files: Files, plan: "Plan") -> Files:
@@ -116,7 +106,11 @@ def _plan(student: Student, context: Context, suite: str) -> "Plan":
     from .protocol import Plan
 
     own = {name.partition("/")[0].removesuffix(".py") for name in student.code.names}
-    provided = {name.removesuffix(".py").replace("/", ".") for name in _provided(context) if name.endswith(".py")}
+    provided = {
+        name.removesuffix(".py").replace("/", ".")
+        for name in context.files.provided_for(context.test)
+        if name.endswith(".py")
+    }
     seed, defined = _drawn(context)
     return Plan(
         suite=suite,

@@ -14,7 +14,9 @@ from .names import used
 from .packages import installed, preloads
 from .source import compiled
 
+# With `n_jobs`, joblib would start new interpreters, which cannot find the allowed packages. It uses threads instead.
 _ENVIRONMENT = {
+    "JOBLIB_MULTIPROCESSING": "0",
     "PYTHONUTF8": "1",
     "PYTHONHASHSEED": "0",
     "PYTHON_CPU_COUNT": str(interpreter.CORES),

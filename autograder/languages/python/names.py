@@ -16,7 +16,7 @@ class Names(NamedTuple):
     defined: set[str]
     modules: dict[str, str]  # by `import`: the module that it names
     borrowed: dict[str, str]  # by `from ... import`: the statement that does it
-    star: bool  # whether `import *` may have bound anything else
+    star: str  # an `import *` that may have bound anything else
 
 
 def names_in(files: Mapping[str, bytes], own_modules: set[str]) -> Names:
@@ -24,17 +24,19 @@ def names_in(files: Mapping[str, bytes], own_modules: set[str]) -> Names:
     defined: set[str] = set()
     modules: dict[str, str] = {}
     borrowed: dict[str, str] = {}
-    star = False
+    star = ""
     for source in files.values():
         try:
             tree = ast.parse(source)
+            tree.body = [node for node in tree.body if not _is_main_guard(node)]
             symbols = symtable.symtable(ast.unparse(tree), "", "exec").get_symbols()
         except (SyntaxError, ValueError):  # running it will say so
             continue
         bound = {symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported()}
         defined |= {symbol.get_name() for symbol in symbols if symbol.is_assigned()}
         for name, module, statement in _imports(tree):
-            star |= name == "*"
+            if name == "*" and (not star or module.partition(".")[0] not in {"", *own_modules}):
+                star = statement
             if name not in bound:
                 continue
             if not module or module.partition(".")[0] in own_modules:
@@ -44,6 +46,10 @@ def names_in(files: Mapping[str, bytes], own_modules: set[str]) -> Names:
             else:
                 modules[name] = module
     return Names(defined, modules, borrowed, star)
+
+
+def _is_main_guard(node: ast.stmt) -> bool:
+    return isinstance(node, ast.If) and not node.orelse and ast.unparse(node.test) == "__name__ == '__main__'"
 
 
 def _imports(tree: ast.AST) -> Iterator[tuple[str, str, str]]:
@@ -71,9 +77,14 @@ def used(code: str) -> frozenset[str]:
     return frozenset(node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name))
 
 
+def called(code: str) -> set[str]:
+    calls = (node.func for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Call))
+    return {function.id for function in calls if isinstance(function, ast.Name)}
+
+
 def unbound(code: str) -> set[str]:
     """The names that code uses without setting them anywhere."""
-    bound = set()
+    bound = {"_"}
     for node in ast.walk(ast.parse(code)):
         match node:
             case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name) | ast.FunctionDef(name) | ast.ClassDef(name):

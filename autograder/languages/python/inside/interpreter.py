@@ -1,6 +1,7 @@
 """The interpreter that a test runs in: import the student's file, and run the test's code among its names."""
 
 import builtins
+import contextlib
 import faulthandler
 import io
 import marshal
@@ -9,7 +10,7 @@ import signal
 import site
 import sys
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from ....sandbox.inside import child
@@ -17,9 +18,10 @@ from ....sandbox.inside.channel import Channel
 from ....values import codec, records
 from ....values.base import BadValue, Opaque
 from ....values.text import text_of
-from . import seeds
+from . import equality, seeds
 
 CORES = 2  # what os.cpu_count() says, so that a pool has one size on every machine
+_IS_FUNCTION = 1  # CO_OPTIMIZED
 _DISPLAY = {"max_rows": 60, "min_rows": 10, "max_columns": 0, "max_colwidth": 50, "precision": 6, "float_format": None}
 
 
@@ -52,6 +54,14 @@ class Scope(dict[str, Any]):
             if hasattr(builtins, name):
                 break
         raise KeyError(name)
+
+    def lend_to_classes(self, code: CodeType) -> None:
+        """A class's body does not ask for a missing name, so fetch its names beforehand."""
+        for inner in code.co_consts:
+            if isinstance(inner, CodeType) and not inner.co_flags & _IS_FUNCTION:
+                for name in inner.co_names:
+                    with contextlib.suppress(KeyError):
+                        self[name] = self[name]
 
 
 scope = Scope(__name__="__main__")
@@ -129,7 +139,7 @@ def import_files(files: list[str]) -> bool:
     sys.argv = files[:1]
     scope.files = files
     load(files[0])
-    seeds.restart("test")
+    seeds.begin("test")
     return _surroundings() == before
 
 
@@ -152,6 +162,7 @@ def load(file: str) -> ModuleType:
         else:
             _execute(name, path)
         loaded[file] = sys.modules[name]
+        equality.guard(loaded[file], scope)
     return loaded[file]
 
 
@@ -176,7 +187,9 @@ def run(
         scope.homes[name] = home
     scope.update(names)
     if statements:
-        exec(marshal.loads(statements), scope)
+        code = marshal.loads(statements)
+        scope.lend_to_classes(code)
+        exec(code, scope)
     return eval(marshal.loads(expression), scope) if expression else None
 
 
@@ -188,7 +201,7 @@ def interact(
     kind = type(value).__name__
     if value is not None:
         scope["_"] = value
-    if value is None or not with_repr:
+    if value is None or (not with_repr and type(value).__module__ in ("builtins", "numpy")):
         return [value, kind, []]
     texts = [text_of(value), *_without_display_options(value)]
     try:
