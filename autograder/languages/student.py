@@ -29,7 +29,7 @@ class Student(Connection):
     ) -> None:
         super().__init__(preparation.code, limits)
         self.language, self.wall = preparation.language, preparation.wall
-        self._preparation, self._deadline, self._last = preparation, deadline, last
+        self._preparation, self.deadline, self._last = preparation, deadline, last
         self.folder, self._setup = preparation.folder, setup
 
     def run(self, code: str, /, **names: object) -> Any:
@@ -64,7 +64,7 @@ class Student(Connection):
         """Have a process in which the submission is prepared: imported, say. Then run the test's `setup`."""
         if self.process:
             return
-        self.process = self._preparation.prepared(self.limits, self._deadline, self._last)
+        self.process = self._preparation.prepared(self.limits, self.deadline, self._last)
         if not self.process:
             self._prepare()
         for code in self._setup:
@@ -74,7 +74,7 @@ class Student(Connection):
     def start_unprepared(self) -> None:
         """Have a process in which none of the student's code has run."""
         if not self.process:
-            self.process = self._preparation.fresh(self.limits, self._deadline)
+            self.process = self._preparation.fresh(self.limits, self.deadline)
             if self.folder:
                 self.call(child.enter, self.folder)
             self.language.begin(self)
@@ -102,7 +102,7 @@ class Student(Connection):
             return
         preparation.forks = can_fork and preparation.hold(self.running)
         if preparation.forks:
-            self.process = preparation.prepared(self.limits, self._deadline, last=False)
+            self.process = preparation.prepared(self.limits, self.deadline, last=False)
         if not self.process:
             preparation.forks = False
             self._prepare()

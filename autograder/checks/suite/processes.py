@@ -40,7 +40,7 @@ def apart(student: Student, plan: Plan, files: Files) -> Iterator[Process]:
     arguments = libraries, _preloads(plan, files)
     server = wall.server(Runtime(libraries, libraries, _ENVIRONMENT, boot.set_up_apart, arguments))
     server.scratch.fill(files)
-    process = server.start(_limits(student.limits), student._deadline)
+    process = server.start(_limits(student.limits), student.deadline)
     try:
         calls.request(process, child.limit, process.caps)
         student.start_unprepared()
@@ -66,7 +66,7 @@ def together(student: Student, plan: Plan, files: Files) -> Iterator[Process]:
     if student.folder and not start:  # all that lay beside it has been left out
         laid = under(student.folder, everything)
     server.scratch.fill(laid, student.folder)
-    student.process = server.start(student.limits, student._deadline)
+    student.process = server.start(student.limits, student.deadline)
     student.process.output.marks = language.last_words
     if student.folder:
         student.call(child.enter, student.folder)
