@@ -60,7 +60,7 @@ class Roster:
             return []
         name = given or ids[0][1]
         person = self.find(ids, name)
-        group = self.group(name)
+        group = self.group(name) or self.group(given or ids[-1][1])  # a clone goes by its whole name too
         if person and ids[0][0] == "moodle" and given:
             named = self._index.get(("name", "".join(_letters(name))), ())
             if person not in named and (group or _differ(name, person)):

@@ -66,7 +66,7 @@ class Cluster(Executor):
         return future
 
     def _await_worker(self) -> None:
-        """Tasks that wait at the scheduler would all be sent to the first worker while it is still registering."""
+        """So that the first worker is not met by a backlog of tasks as it registers."""
         with contextlib.suppress(OSError):
             if not self.client.nthreads():
                 self._notify(f"The scheduler at {self.address} has no workers yet. Grading starts when one joins.")

@@ -14,8 +14,7 @@ def logins(source: str, nodes: list[Node], assignments: Iterable[str]) -> dict[N
     slugs += sorted(assignments, key=len, reverse=True)
     clones = [node.name for node in folders if isinstance(node, OnDisk) and os.path.exists(f"{node.path}/.git")]
     if len(clones) > 1:
-        shared = os.path.commonprefix(clones).rpartition("-")[0]
-        slugs.insert(0 if shared.startswith(tuple(slugs)) and len(clones) > 2 else len(slugs), shared)
+        slugs.append(os.path.commonprefix(clones).rpartition("-")[0])
     patterns = ["[-_ ]?".join(re.findall(r"[^\W_]+", slug)) for slug in slugs]
     named = re.compile(f"(?:{'|'.join(filter(None, patterns)) or '(?!)'})-(.+)", re.I | re.S)
     found = {node: match[1] for node in folders if (match := named.fullmatch(node.name))}

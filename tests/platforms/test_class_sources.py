@@ -309,3 +309,10 @@ def test_cloned_repositories(course, source, slug):
     for login, code in (("m-quill", RIGHT), ("bokafor", HALF)):
         course.write({"solution.py": code, ".git/HEAD": ""}, f"{source}/{slug}-{login}")
     assert Class(course, source).totals == {"m-quill": "10", "bokafor": "4"}
+
+
+def test_a_teams_clone_goes_to_its_members(course):
+    course.assignment(SUMS)
+    course.write({f"clones/sums-team-{name}/{file}": RIGHT for name in "abc" for file in ("solution.py", ".git/HEAD")})
+    course.write({"roster.csv": "id,team\n1,team-a\n2,team-a\n3,team-b\n4,sums-team-c\n"})
+    assert Class(course, "clones", "--roster", "roster.csv").totals == dict.fromkeys("1234", "10")
