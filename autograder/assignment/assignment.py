@@ -88,7 +88,8 @@ class Assignment:
 
     @property
     def points(self) -> Fraction:
-        return sum((item.context.points for item in self.items.values()), Fraction())
+        """The maximum, which extra credit comes on top of."""
+        return sum((item.context.points for item in self.items.values() if not item.test.extra_credit), Fraction())
 
     def only(self, question: str | None) -> "Assignment":
         """The same assignment with the tests of one question; with None, itself."""

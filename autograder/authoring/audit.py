@@ -10,6 +10,7 @@ from ..formats.files import Files
 from ..formats.text import count, number
 from ..grading.grader import Grader
 from ..grading.result import Result, TestResult
+from ..grading.scoring import GIVEN
 from ..submission.submission import Submission
 from .findings import Finding, Level, errors, explain, label, labels
 from .soundness import leaning, reviews, unsteady
@@ -120,7 +121,8 @@ def _starter(assignment: Assignment, grader: Grader) -> Finding:
     (result,) = grade_each(grader, [(assignment, "starter", assignment.starter)])
     if result.errors:
         return Finding("FAIL", "starter", "the grader cannot score it", errors(result))
-    if free := {label(test): test.earned for test in result.tests if test.earned and test.earned > 0}:
+    judged = [test for test in result.tests if test.verdict.message != GIVEN]
+    if free := {label(test): test.earned for test in judged if test.earned and test.earned > 0}:
         details = [f"{name}: {number(points)}" for name, points in free.items()]
         return Finding("FAIL", "starter", f"earns {number(sum(free.values()))} for no work", details)
     return Finding("ok", "starter", "earns nothing")

@@ -12,7 +12,7 @@ from .roster import Listed, Person, Roster
 Lists = Collection[tuple[Path, Iterable[Listed]]]
 
 
-class Student(Struct, frozen=True, omit_defaults=True):
+class Enrolled(Struct, frozen=True, omit_defaults=True):
     """A student as the store remembers them."""
 
     id: str
@@ -28,7 +28,7 @@ class Enrolment:
     `recorded` are the ids of those who have work, marks or results, and so are never dropped.
     """
 
-    def __init__(self, rosters: Lists, exports: Lists, remembered: list[Student], recorded: Collection[str]) -> None:
+    def __init__(self, rosters: Lists, exports: Lists, remembered: list[Enrolled], recorded: Collection[str]) -> None:
         self.roster = Roster()
         self.uploads: dict[Person, list[Upload]] = {}
         self._unlisted: dict[str, list[Person]] = {}
@@ -46,7 +46,7 @@ class Enrolment:
             if one.stranger and one.id in recorded:
                 self._recall_stranger(one, known)
 
-    def _recall(self, remembered: list[Student], has_roster: bool) -> list[Student]:
+    def _recall(self, remembered: list[Enrolled], has_roster: bool) -> list[Enrolled]:
         """Returns those whom the roster no longer has."""
         by_id = {person.ids[0]: person for person in self.roster.people}
         found = {one.id: by_id.get(one.ids[0]) or self.roster.find(one.ids, one.name) for one in remembered}
@@ -68,7 +68,7 @@ class Enrolment:
             self._becomes(one, [person])
         return absent
 
-    def _recall_stranger(self, one: Student, known: set[str]) -> None:
+    def _recall_stranger(self, one: Enrolled, known: set[str]) -> None:
         owners = self.roster.owners(one.ids, one.name)
         if one.name and one.ids[0][0] == "any":  # from an old gradebook, where another row is another student
             owners = [person for person in owners if person.id == one.id or person.id not in known]
@@ -77,7 +77,7 @@ class Enrolment:
         else:
             self._keep_unlisted(one)
 
-    def _keep_unlisted(self, one: Student) -> None:
+    def _keep_unlisted(self, one: Enrolled) -> None:
         person = self._add_unlisted(one.ids, one.name)
         person.id, person.stranger = one.id, one.stranger
         self._becomes(one, [person])
@@ -88,7 +88,7 @@ class Enrolment:
         self._unlisted.setdefault(ids[0][1], []).append(person)
         return person
 
-    def _becomes(self, one: Student, people: list[Person]) -> None:
+    def _becomes(self, one: Enrolled, people: list[Person]) -> None:
         self._were[one.id] = people
         if len(people) == 1:
             people[0].name = people[0].name or one.name
@@ -132,8 +132,8 @@ class Enrolment:
         return {old: new for old, new in ids.items() if new != [old]}
 
 
-def remember(person: Person) -> Student:
-    return Student(person.id, person.name, person.ids, person.others, person.stranger)
+def remember(person: Person) -> Enrolled:
+    return Enrolled(person.id, person.name, person.ids, person.others, person.stranger)
 
 
 def named(name: str, people: list[Person]) -> Person:

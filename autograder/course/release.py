@@ -17,7 +17,7 @@ from ..errors import UsageError
 from ..formats.sheets import amount, from_text, read_sheet
 from ..formats.text import number
 from ..submission.upload import KINDS, Id
-from .enrolment import Student
+from .enrolment import Enrolled
 from .output import GRADEBOOK, OUTBOX, Output
 from .store import Store
 from .summary import Summary
@@ -42,7 +42,7 @@ def migrate(store: Store, output: Output) -> None:
             told.setdefault(assignment, {})[student] = summary.score
             name = listed.get((assignment, student), summary).name or summary.name
             if name or student not in students:
-                students[student] = Student(student, name, [_id(student)], stranger=True)
+                students[student] = Enrolled(student, name, [_id(student)], stranger=True)
         for assignment, scores in told.items():
             store.set_fact(f"told {assignment}", scores)
         store.set_students(list(students.values()), {})

@@ -16,7 +16,7 @@ from ..grading.result import Result
 from ..submission.work import Work
 from . import database
 from .database import inflate, pack, unpack
-from .enrolment import Student
+from .enrolment import Enrolled
 from .marks import Mark
 from .output import STORE
 from .summary import Summary
@@ -60,15 +60,15 @@ class Store:
 
     # Students
 
-    def students(self) -> list[Student]:
-        return self.fact("students", list[Student], [])
+    def students(self) -> list[Enrolled]:
+        return self.fact("students", list[Enrolled], [])
 
     def recorded(self, column: str) -> set[str]:
         """Each `student` or each `assignment` that has work, marks or results."""
         query = " union ".join(f"select {column} from {table}" for table in ("work", "marks", "results"))
         return {name for (name,) in self._db.execute(query)}
 
-    def set_students(self, students: list[Student], renamed: Mapping[str, list[str]]) -> None:
+    def set_students(self, students: list[Enrolled], renamed: Mapping[str, list[str]]) -> None:
         """All that was recorded under an old id goes to each of its new ones."""
         columns = {"work": "record", "marks": "record", "results": "summary", "sent": "grade", "tested": "record"}
         with self.transaction():

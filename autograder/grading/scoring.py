@@ -11,6 +11,8 @@ from .result import TestResult
 
 _BLAMELESS = ("passed", "missing", "not run", *OPEN)  # the outcomes that are no fault of the code's
 
+GIVEN = "Everyone gets this test's points."
+
 
 def grader_error(reason: str) -> Verdict:
     return Verdict("error", "Grader error: this is not your fault. Please tell the course staff.", detail=reason)
@@ -50,7 +52,7 @@ def with_credit(item: Item, results: list[TestResult]) -> list[TestResult]:
 
 
 def _given(result: TestResult) -> TestResult:
-    verdict = Verdict("passed", "Everyone gets this test's points.", written=result.verdict.written)
+    verdict = Verdict("passed", GIVEN, written=result.verdict.written)
     verdict = replace(verdict, measures=result.verdict.measures, ranks=result.verdict.ranks)
     return replace(result, earned=max(result.points, result.earned or Fraction()), verdict=verdict, hint="")
 

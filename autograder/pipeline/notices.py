@@ -6,10 +6,10 @@ from ..course.gradebook import Gradebook
 from ..formats.text import count
 from ..submission.identify import UNIDENTIFIED
 from ..submission.match import listing
-from .subject import Run, Subject
+from .subject import ClassRun, Subject
 
 
-def notices_of(run: Run, subjects: list[Subject], book: Gradebook) -> Iterator[str]:
+def notices_of(run: ClassRun, subjects: list[Subject], book: Gradebook) -> Iterator[str]:
     if unknown := [person.id for person in run.people.values() if not person.listed]:
         yield f"Not on the roster: {listing(unknown)}."
     for subject in subjects:

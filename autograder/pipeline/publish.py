@@ -15,7 +15,7 @@ from ..platforms.lms import Export
 from ..reports.overview import class_page
 from ..submission.identify import UNIDENTIFIED
 from .notices import notices_of
-from .subject import Run, Subject
+from .subject import ClassRun, Subject
 
 
 class Move(NamedTuple):
@@ -36,7 +36,12 @@ class GradedClass(NamedTuple):
 
 
 def publish(
-    run: Run, subjects: list[Subject], current: list[str], exports: list[Export], only: list[Person], notices: list[str]
+    run: ClassRun,
+    subjects: list[Subject],
+    current: list[str],
+    exports: list[Export],
+    only: list[Person],
+    notices: list[str],
 ) -> GradedClass:
     """`current` are the assignments to fill in."""
     published, store, folder = run.published, run.published.store, run.published.output.folder

@@ -21,7 +21,7 @@ from ..submission.identify import Identifier
 from ..submission.work import Work, counting
 
 
-class Run(NamedTuple):
+class ClassRun(NamedTuple):
     """What one `class` works with."""
 
     course: Course
@@ -54,7 +54,7 @@ class Facts(NamedTuple):
 class Subject:
     """Making one reads its sheets into the store."""
 
-    def __init__(self, run: Run, name: str) -> None:
+    def __init__(self, run: ClassRun, name: str) -> None:
         self.run, self.name, self.store = run, name, run.published.store
         self.policy, self.error = run.course.policy(name), ""
         self.assignment: Assignment | None = None  # None where there is none to grade by

@@ -28,7 +28,7 @@ from .class_run import grade_subject
 from .intake import Intake
 from .options import Options
 from .publish import GradedClass, publish
-from .subject import Run, Subject
+from .subject import ClassRun, Subject
 
 Progress = Callable[[int], AbstractContextManager[Callable[[float], object]]]  # is given the number of students
 
@@ -71,7 +71,7 @@ def grade_class(workspace: Workspace, options: Options, asked: ClassOptions, pro
             people, published = enrolment.close(), Published(store, output)
             chosen = list(dict.fromkeys(named(name, people) for name in asked.only))
             _record(published, people, enrolment.renamed)
-            run = Run(course, seed, {person.id: person for person in people}, identifier, grader, published, marks)
+            run = ClassRun(course, seed, {person.id: person for person in people}, identifier, grader, published, marks)
             times = Times([*lists, *sheets], enrolment.roster)
             current, notices = _take_work(run, asked, enrolment, times, chosen or people)
 
@@ -125,7 +125,7 @@ def _record(published: Published, people: list[Person], renamed: dict[str, list[
 
 
 def _take_work(
-    run: Run, asked: ClassOptions, enrolment: Enrolment, times: Times, people: list[Person]
+    run: ClassRun, asked: ClassOptions, enrolment: Enrolment, times: Times, people: list[Person]
 ) -> tuple[list[str], list[str]]:
     """Returns the assignments that this run is about, and what staff should be told."""
     store, identifier = run.published.store, run.identifier
@@ -153,7 +153,7 @@ def _take_work(
     return sorted(current - {UNIDENTIFIED}), list(intake.notices())
 
 
-def _to_grade(run: Run, current: list[str], everyone: bool) -> list[str]:
+def _to_grade(run: ClassRun, current: list[str], everyone: bool) -> list[str]:
     """Those asked for, those that a run left unfinished, and those whose free late days depend on them."""
     store, order = run.published.store, run.course.by_due_date()
     names = {*current, *(store.fact("unfinished", set[str], set()) if everyone else ())}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..formats.files import Files
 from .collect import Unpacked
-from .identify import Identifier, matched
+from .identify import Identifier
 from .match import Matcher, listing
 from .submission import Submission
 from .work import Work, counting
@@ -32,7 +32,7 @@ def gather(versions: list[Work], read: Callable[[Work], Files], identifier: Iden
             return Submission(student, {}, beside=read(work))
         label = "" if work.chosen else work.label
         matcher = Matcher(Unpacked(read(work), work.skipped), label, identifier.wanted, identifier.provided)
-        return matched(matcher, student, work.assignment)
+        return matcher.submission(student, work.assignment)
 
     submission = opened(main)
     remarks = [*submission.remarks, *main.remarks]

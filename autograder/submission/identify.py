@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..assignment.assignment import load, submitted_files
 from ..assignment.host import Found
 from ..formats.files import Files
-from .archives import ENDING, stem
+from .archives import stem
 from .collect import Unpacked, Unreadable
 from .match import Matcher, names_it
 from .submission import Submission
@@ -20,14 +20,6 @@ class Identified(NamedTuple):
     problem: str = ""  # why some or all of the upload belongs to no assignment
     ambiguous: bool = False
     files: Files = {}  # all that the upload holds
-
-
-def matched(matcher: Matcher, student: str, assignment: str) -> Submission:
-    """An archive that the work came in is a folder above it, and so cannot be a file beside it too."""
-    found = matcher.submission(student, assignment)
-    outer = {id(data) for name, data in found.beside.items() if ENDING.search(name)}
-    files = {name: data for name, data in found.files.items() if not (ENDING.search(name) and id(data) in outer)}
-    return found._replace(files=files)
 
 
 def is_like(name: str, file: str) -> bool:
@@ -71,7 +63,7 @@ class Identifier:
         names, doubts = ([self.chosen.name], []) if self.chosen else matcher.assignments(self.bundled)
         found = {}
         for name in names:
-            submission = matched(matcher, student, name) if self.wanted[name] else Submission(student, {})
+            submission = matcher.submission(student, name) if self.wanted[name] else Submission(student, {})
             found[self.folders[name]] = submission._replace(assignment=self.folders[name])
         problem = " ".join(doubts)
         if not found and not doubts:

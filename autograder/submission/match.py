@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable, Mapping
 
 from ..formats.files import Files
 from ..languages import folders
+from .archives import ENDING
 from .collect import Unpacked
 from .submission import Submission
 
 # What browsers, file managers and learning platforms add to the name of a second copy.
 _COPY = re.compile(r"([ +_]?\(\d+\)|-\d+|-[0-9a-f]{8}-[0-9a-f-]{27}| \d+|( -)? copy){1,5}(?=\.\w+$)")
 _NOT_THE_WORK = re.compile(r"(selfcheck|setup|conftest|__init__|test_.*|.*_tests?)\.py")
-_NOT_FOR_CODE = (".pdf", ".zip", ".docx")
+_NOT_FOR_CODE = (".pdf", ".docx")
 
 
 @functools.cache
@@ -23,7 +24,7 @@ def _mention(assignment: str) -> re.Pattern[str]:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "", _COPY.sub("", name.lower()).removesuffix(".zip"))
+    return re.sub(r"[\W_]+", "", ENDING.sub("", _COPY.sub("", name.lower())))
 
 
 def names_it(path: str, assignment: str) -> bool:
@@ -94,7 +95,7 @@ class Matcher:
                 claims.setdefault(next(iter(tops.values()))[0], []).append(name)
             elif any(self._owner(f"{path.rpartition('/')[0]}/") == name for path in self.unpacked.files if "/" in path):
                 found.append(name)  # its folder is there, so the student is told what is missing from it
-            elif any(_plain(path) == _plain(name) for path in self.unpacked.files if path.lower().endswith(".zip")):
+            elif any(_plain(path) == _plain(name) for path in self.unpacked.files if ENDING.search(path)):
                 found.append(name)
         doubts = []
         for file, names in claims.items():
@@ -165,7 +166,7 @@ class Matcher:
         root = max(ends, key=len)
         theirs = {file for names in self.wanted.values() for file in names}
         around = _inside(beside, root)
-        around = {name: data for name, data in around.items() if not name.lower().endswith(_NOT_FOR_CODE)}
+        around = {name: data for name, data in around.items() if _is_for_code(name)}
         folder = top[len(root) : -1]
         imports_it = re.compile(rb"\b(from|import) %s\b" % re.escape(folder.replace("/", ".").encode(errors="replace")))
         if folder and any(
@@ -186,10 +187,14 @@ def _folders_above(path: str) -> list[str]:
     return [path[:end] for end in (0, *ends)] if path else []
 
 
+def _is_for_code(name: str) -> bool:
+    return not name.lower().endswith(_NOT_FOR_CODE) and not ENDING.search(name)
+
+
 def _is_whole(folder: str, assignment: str) -> bool:
-    """Whether a folder is all of the work: the upload itself, a zip, or one named after the assignment."""
+    """Whether a folder is all of the work: the upload itself, an archive, or one named after the assignment."""
     name = folder.rstrip("/").rpartition("/")[2]
-    return not name or name.lower().endswith(".zip") or names_it(name, assignment)
+    return not name or bool(ENDING.search(name)) or names_it(name, assignment)
 
 
 def _inside(files: Files, top: str) -> Files:

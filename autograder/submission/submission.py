@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..formats.files import Files
-from .upload import Upload
 
 
 class Submission(NamedTuple):
@@ -15,7 +14,6 @@ class Submission(NamedTuple):
     notes: tuple[str, ...] = ()  # for the student
     beside: Files = {}  # the rest of the upload that is no other assignment's: a report, say
     assignment: Path | None = None  # its folder, where there is telling which it is for
-    upload: Upload | None = None  # in a class, the one that counts
     remarks: tuple[str, ...] = ()  # for staff
     error: str = ""  # why it could not be read, where that is not the student's fault
 

@@ -86,3 +86,11 @@ def test_what_may_have_cost_points_unfairly_reaches_staff(course):
         assert words in run.rows[student]["notes"] and words in page
     assert "3 flagged" in run.text
     assert len([*run.folder.glob("word/sums/submitted-*.docx"), *run.folder.glob("long/sums/submitted-*.pdf")]) == 2
+
+
+def test_check_knows_of_points_that_are_given_or_extra(course):
+    test = '- {name: %s, example: ">>> add(1, 2)\\n3", %s}\n'
+    tests = test % ("broken", "give_points: true") + test % ("more", "extra_credit: true")
+    course.assignment(tests, {"reference/solution.py": RIGHT, "starter/solution.py": ""})
+    checked = course.run("check", "sums")
+    assert checked.returncode == 0 and "2 tests worth 1" in checked.stdout, checked.stdout

@@ -16,7 +16,6 @@ from ...ml.entry import enter_files
 from ...sandbox.limits import Limits
 from ...sandbox.wall import Wall, can_confine
 from ...submission.collect import Unreadable, collect
-from ...submission.identify import matched
 from ...submission.match import Matcher
 from .handover import hand_over
 
@@ -52,7 +51,7 @@ def _files(submission: Path, settings: Ingestion) -> Files:
         matcher = Matcher(collect(submission), "submission", {settings.assignment: settings.files})
     except Unreadable as error:
         raise StudentError(Failure("missing", str(error))) from None
-    found = matched(matcher, "participant", settings.assignment)
+    found = matcher.submission("participant", settings.assignment)
     if settings.modules[0] not in found.files:
         raise StudentError(Failure("missing", found.problem or " ".join(found.notes)))
     return found.files
