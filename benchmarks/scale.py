@@ -42,8 +42,9 @@ def numbers(size: int) -> Files:
 def predictions(size: int) -> Files:
     test = {"name": "t", "competition": {"data": "d", "part": "all", "metrics": {"accuracy": 0.9, "macro_f1": 0.9}}}
     rows = "".join(f"{n},{n / 7:.4f},{n % 5}\n" for n in range(size))
+    train = "".join(f"{n},{n + 0.5},{n}\n" for n in range(5))
     data = {"d": {"train": "train.csv", "test": "test.csv"}}
-    return assignment([test], ENTRY, {"train.csv": "0,1.5,0\n1,2.5,1\n", "test.csv": rows}, datasets=data)
+    return assignment([test], ENTRY, {"train.csv": train, "test.csv": rows}, datasets=data)
 
 
 def contest(size: int) -> Files:
