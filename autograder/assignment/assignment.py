@@ -24,7 +24,7 @@ from ..values.tolerance import Tolerance
 from . import host
 from .layout import SPEC, Layout
 from .spec import Question, Spec, Test, Tolerances
-from .unreleased import names_file, only_for_unreleased
+from .unreleased import names_file, only_for_unreleased, text_of
 from .variants import Variant, load_variants
 
 
@@ -175,7 +175,8 @@ class Assignment:
         files = self.materials.once(("provided", *test.provided), lambda: self._read_provided(test.provided))
         if test.visibility == "visible" or not self.unreleased:
             return files
-        return {name: data for name, data in self.unreleased.items() if names_file(test, name)} | files
+        text = self.materials.once(("text", id(test)), lambda: text_of(test, self.layout))
+        return {name: data for name, data in self.unreleased.items() if names_file(text, name)} | files
 
     @functools.cached_property
     def unreleased(self) -> Files:
@@ -183,10 +184,12 @@ class Assignment:
         tests = [item.test for item in self.items.values()]
         if not self.spec.provided or all(test.visibility == "visible" for test in tests):
             return {}
-        code = self.layout.read(("plugin", "reference", "starter"))
+        code = Layout(self.folder, []).read(("plugin", "reference", "starter"))
         public = [data for name, data in code.items() if name.endswith(".py")]
         public += [part.setup.encode() for part in (self.spec, *self.spec.questions)]
-        return only_for_unreleased(self._read_provided(self.spec.provided), tests, public)
+        shown = [text_of(test, self.layout) for test in tests if test.visibility == "visible"]
+        hidden = [text_of(test, self.layout) for test in tests if test.visibility != "visible"]
+        return only_for_unreleased(self._read_provided(self.spec.provided), shown, hidden, public)
 
     def _read_provided(self, names: list[str]) -> Files:
         files: Files = {}

@@ -8,27 +8,32 @@ from collections.abc import Iterable
 import msgspec
 
 from ..formats.files import Files
+from .layout import Layout
 from .spec import Test
 
 
-def only_for_unreleased(provided: Files, tests: list[Test], public: Iterable[bytes]) -> Files:
-    """`public` is code that needs a file if it names it: the reference, the starter and the like."""
-    hidden = _words(" ".join(_text(test) for test in tests if test.visibility != "visible"))
-    named = {name: data for name, data in provided.items() if not name.endswith(".py") and _among(name, hidden)}
+def only_for_unreleased(provided: Files, shown: list[str], hidden: list[str], public: Iterable[bytes]) -> Files:
+    """The tests come as their texts. `public` is code that needs any file that it names, such as the reference."""
+    secret = _words(" ".join(hidden))
+    named = {name: data for name, data in provided.items() if not name.endswith(".py") and _among(name, secret)}
     if not named:
         return {}
     code = [*public, *(data for name, data in provided.items() if name.endswith(".py"))]
     texts = [data.decode(errors="replace") for data in code]
-    shown = _words(" ".join([*texts, *(_text(test) for test in tests if test.visibility == "visible")]))
-    return {name: data for name, data in named.items() if not _among(name, shown)}
+    known = _words(" ".join([*texts, *shown]))
+    return {name: data for name, data in named.items() if not _among(name, known)}
 
 
-def names_file(test: Test, name: str) -> bool:
-    return _among(name, _words(_text(test)))
+def names_file(text: str, name: str) -> bool:
+    return _among(name, _words(text))
 
 
-def _text(test: Test) -> str:
-    return f"{test.setup} {msgspec.structs.astuple(test.check)}".replace("\\n", " ")
+def text_of(test: Test, layout: Layout) -> str:
+    """With the code that it names, such as a suite."""
+    text = f"{test.setup} {msgspec.structs.astuple(test.check)}".replace("\\n", " ")
+    named = (layout.read_named(name, name) for name in layout.named if repr(name) in text)
+    code = (data for files in named for name, data in files.items() if name.endswith(".py"))
+    return " ".join([text, *(data.decode(errors="replace") for data in code)])
 
 
 @functools.lru_cache(maxsize=256)

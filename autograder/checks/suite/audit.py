@@ -6,6 +6,7 @@ from typing import Any
 
 from . import programs
 from .files import SuiteFolder
+from .remote import disk
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
 _FILES = {"open", "sqlite3.connect", "os.mkdir", "os.remove", "os.rmdir", "os.truncate", "os.listdir", "os.scandir"}
@@ -30,8 +31,8 @@ def _follow(folder: SuiteFolder, event: str, details: tuple[Any, ...]) -> None:
     written = os.fsdecode(details[0] or ".")
     name = folder.inside(written)
     if event in ("os.listdir", "os.scandir"):
-        if not folder.is_looking and (name or os.path.abspath(written) == folder.root):
-            folder.private.listing(name, os.path.abspath(written))
+        if not folder.is_looking and (name or disk.absolute(written) == folder.root):
+            folder.private.listing(name, disk.absolute(written))
         return
     if name and not folder.is_shared(name):
         folder.private.opening(name, written)

@@ -11,6 +11,7 @@ from typing import Any
 
 from ...values.base import Opaque, package_of
 from .protocol import PRIVATE
+from .remote import disk
 from .remote.handles import is_handle
 
 _LONGEST = 4096
@@ -20,12 +21,20 @@ _READ_SOURCE = ("importlib", "_frozen_importlib", "tokenize", "_pytest.assertion
 
 
 class Private:
-    def __init__(self, root: str, note: Callable[[str], None]) -> None:
-        self.note = note
+    def __init__(self, root: str, note: Callable[[str], None], is_harmless: Callable[[str], bool]) -> None:
+        self.note, self.is_harmless = note, is_harmless
+        self.lasts = True  # whether what comes now may be kept for later tests, as by a module's set-up
+        self._lasting: set[str] = set()
         self.files: set[str] = set()  # by their paths from the root
         self._parts = {".", "..", os.path.basename(root)}  # of those paths
         self._paths: set[str] = set()  # the parts that have come as a path, or with an ending
         self._words: set[str] = set()  # those that have come bare, as any word of a right answer might
+
+    def begin(self) -> None:
+        """A test starts, and has nothing of what earlier ones were told."""
+        self.lasts = False
+        self._paths &= self._lasting
+        self._words &= self._lasting
 
     def add(self, names: Iterable[str]) -> None:
         for name in names:
@@ -67,7 +76,11 @@ class Private:
         is_path = "/" in text or os.sep in text
         last = os.path.basename(os.path.normpath(text)) if is_path else text
         if last in self._parts and (is_path or text.strip(".")):  # a full stop is seldom meant as a folder
+            if is_path and self.is_harmless(text.split()[-1]):  # as in `Wrote out/a.txt`
+                return
             (self._paths if is_path or "." in text else self._words).add(last)
+            if self.lasts:
+                self._lasting.add(last)
 
     def opening(self, name: str, written: str) -> None:
         """Raises PermissionError where it has to. `written` is the path as the test gave it."""
@@ -78,7 +91,7 @@ class Private:
 
     def listing(self, name: str, path: str) -> None:
         """If the student named this folder, that names all that is in it."""
-        here = "." in self._paths and path == os.getcwd()
+        here = "." in self._paths and path == disk.getcwd()
         if (here or ".." in self._paths or os.path.basename(path) in self._paths) and not _reads_source():
             inside = os.path.join(name, "")
             self._paths.update(os.path.basename(file) for file in self.files if file.startswith(inside))

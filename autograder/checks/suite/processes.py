@@ -24,7 +24,7 @@ from ...sandbox.runtime import Runtime
 from ...values import codec
 from . import boot
 from .protocol import Plan
-from .remote import children, containers, equality, folder, handles, side, student_side, whole
+from .remote import children, containers, disk, equality, folder, handles, side, student_side, whole
 from .remote import codec as remote_codec
 
 _ENVIRONMENT = (("PYTHONUTF8", "1"), ("PYTHONHASHSEED", "0"), ("MPLBACKEND", "Agg"))
@@ -44,7 +44,7 @@ def apart(student: Student, plan: Plan, files: Files) -> Iterator[Process]:
     try:
         calls.request(process, child.limit, process.caps)
         student.start_unprepared()
-        student.install(folder, whole, containers, handles, remote_codec, side, equality, children, student_side)
+        student.install(disk, folder, whole, containers, handles, remote_codec, side, equality, children, student_side)
         student.call(student_side.serve, list(plan.packages), plan.provided, plan.own)
         process.send(_call("apart", plan))
         yield process

@@ -20,6 +20,10 @@ class Together(Recorder):
         super().__init__(plan, link)
         self.theirs = {os.path.join(child.home, *name.split("/")) for name in {*plan.files} - {*plan.replaced}}
 
+    def pytest_ignore_collect(self, collection_path: os.PathLike[str]) -> bool | None:
+        """The student's own tests are no part of the suite."""
+        return os.fspath(collection_path) in self.theirs or None
+
     @pytest.hookimpl(wrapper=True, tryfirst=True, specname="pytest_collection_modifyitems")
     def pytest_place_canaries(self, items: list[Any]) -> Generator[None, object, None]:
         """Half go first and half last. The suite's hooks do not choose among them, and they have no fixtures."""

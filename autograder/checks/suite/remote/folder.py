@@ -1,12 +1,12 @@
 """Each side has a working folder of its own. Files cross as bytes, so that neither can plant a link in the other's."""
 
-import os
-import time
 from collections.abc import Iterable, Iterator
+from io import BufferedWriter
+
+from . import disk
 
 LARGEST = 32 << 20
 Content = bytes | bool  # True for a folder, and False for what is gone
-_open = open  # a test may patch the built-in
 
 
 class Folder:
@@ -16,29 +16,29 @@ class Folder:
         self._stamps: dict[str, object] = {}
 
     def path(self, name: str) -> str:
-        return os.path.join(self.root, name)
+        return disk.join(self.root, name)
 
     def walk(self, name: str) -> Iterator[str]:
         """A file, or a folder and all that is in it."""
         yield name
-        if os.path.isdir(path := self.path(name)) and not os.path.islink(path):
-            for entry in sorted(os.listdir(path)):
-                yield from self.walk(os.path.join(name, entry))
+        if disk.is_folder(path := self.path(name), through_link=False):
+            for entry in sorted(disk.listdir(path)):
+                yield from self.walk(disk.join(name, entry))
 
     def content(self, name: str) -> Content:
         try:
-            if not os.path.isfile(path := self.path(name)) or os.path.getsize(path) > LARGEST:
-                return os.path.isdir(path)
-            with _open(path, "rb") as file:
-                return file.read()
+            if not disk.is_file(path := self.path(name)) or disk.stat(path).st_size > LARGEST:
+                return disk.is_folder(path)
+            with disk.FileIO(path) as file:
+                return file.readall()
         except OSError:
             return False
 
     def changes(self, names: Iterable[str]) -> Iterator[tuple[str, Content]]:
         for name in dict.fromkeys(filter(None, names)):
             try:
-                facts = os.stat(self.path(name))
-                settled = time.time() - facts.st_mtime > 0.1  # two writes in quick succession can share a stamp
+                facts = disk.stat(self.path(name))
+                settled = disk.time() - facts.st_mtime > 0.1  # two writes in quick succession can share a stamp
                 stamp = (facts.st_mtime_ns, facts.st_size) if settled else None
             except OSError:
                 stamp = None
@@ -52,12 +52,12 @@ class Folder:
         path, self.known[name] = self.path(name), content
         try:
             if content is False:
-                (os.rmdir if os.path.isdir(path) else os.remove)(path)
+                (disk.rmdir if disk.is_folder(path) else disk.remove)(path)
             elif content is True:
-                os.makedirs(path, exist_ok=True)
+                disk.make_folders(path)
             else:
-                os.makedirs(os.path.dirname(path), exist_ok=True)
-                with _open(path, "wb") as file:
+                disk.make_folders(disk.dirname(path))
+                with BufferedWriter(disk.FileIO(path, "w")) as file:
                     file.write(content)
         except OSError:  # a file is in a folder's way, or the like; whoever looks for it will say so
             return

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from ....sandbox.inside import child
 from ....values import codec
 from ....values.base import BadValue
-from . import children, equality
+from . import children, disk, equality
 from .codec import IMMUTABLE, Codec
 from .folder import Content, Folder
 from .handles import Mirror, is_handle, vars_of
@@ -55,6 +55,7 @@ class StudentSide(Side):
         sys.stdout, sys.stderr = self.streams
         warnings.simplefilter("always")
         warnings.showwarning = lambda text, kind, *_: self.effects.append(("warn", kind, str(text)))
+        self._top = disk.stat(child.home).st_mtime_ns, disk.listdir(child.home)
         sys.addaudithook(self._audit)
 
     def serve(self) -> NoReturn:
@@ -93,6 +94,19 @@ class StudentSide(Side):
             self.writes = True
             list(self.folder.changes(self.folder.walk("")))
 
+    def _notice_unheard(self) -> None:
+        """A library that is written in C, such as PyTorch, can make a file without a word to Python."""
+        changed, entries = self._top
+        if not self.writes and disk.stat(child.home).st_mtime_ns != changed:
+            self.writes = True
+            list(self.folder.changes(name for entry in entries for name in self.folder.walk(entry)))
+
+    def _log(self, record: Any) -> None:
+        try:
+            self.effects.append(("log", record.name, record.levelno, record.getMessage()))
+        except Exception:  # its arguments do not fit, which `logging` forgives too
+            return
+
     def accept(self, name: str, content: Content) -> None:
         self.folder.put(name, content)
 
@@ -106,10 +120,11 @@ class StudentSide(Side):
         self.printed = 0
         if not self.logs and (logging := sys.modules.get("logging")) and hasattr(logging, "shutdown"):
             self.logs, handler = True, logging.Handler()
-            handler.emit = lambda record: self.effects.append(("log", record.name, record.levelno, record.getMessage()))
+            handler.emit = self._log
             if not logging.root.handlers:  # the suite's own loggers decide what is kept
                 logging.root.setLevel(1)
             logging.root.addHandler(handler)
+        self._notice_unheard()
         return self.folder.changes([*self.folder.walk(""), *reversed(self.folder.known)]) if self.writes else ()
 
     def affect(self, effect: str, *details: Any) -> None:
