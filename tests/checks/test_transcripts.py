@@ -8,7 +8,6 @@ PRELUDE = """\
 from collections import Counter, OrderedDict
 from dataclasses import dataclass
 from decimal import Decimal
-import random
 import pandas as pd
 """
 CARD = "@dataclass\nclass Card:\n    rank: str\n"
@@ -38,12 +37,6 @@ STEPS = [
     ),
     (">>> twice(1) == V(2)\nTrue", *["def twice(x): return V(2 * x)"] * 2, "def twice(x): return V(0)"),
     (">>> class Dog:\n...     legs = LEGS\n>>> Dog.legs\n4", *["LEGS = 4"] * 2, "LEGS = 3"),
-    (
-        ">>> roll()\n49",
-        "def roll(): return random.randrange(100)",
-        "def roll(): return random.randrange(100)\nroll()",
-        "def roll(): return 1",
-    ),
 ]
 
 

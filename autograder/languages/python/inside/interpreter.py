@@ -139,7 +139,7 @@ def import_files(files: list[str]) -> bool:
     sys.argv = files[:1]
     scope.files = files
     load(files[0])
-    seeds.begin("test")
+    seeds.restart("test")
     return _surroundings() == before
 
 

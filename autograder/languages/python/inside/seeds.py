@@ -3,7 +3,6 @@
 Each new generator takes the next seed of its library, so that two of them still differ.
 """
 
-import functools
 import os
 import random
 import sys
@@ -16,7 +15,6 @@ SEED = 0
 
 _lineage = ""  # tells a forked worker's seeds from those of its parent and of other workers
 _taken: dict[str, int] = {}
-_chosen: set[str] = set()  # the libraries that the student has seeded
 _seed_generator = random.Random.seed
 
 
@@ -29,28 +27,16 @@ def _seed(self: random.Random, a: Any = None, version: int = 2) -> None:
     _seed_generator(self, _next("random") if a is None else a, version)
 
 
-def _noted(library: str, seed: Callable[..., Any]) -> Callable[..., Any]:
-    @functools.wraps(seed)
-    def noted(*arguments: Any, **names: Any) -> Any:
-        _chosen.add(library)
-        return seed(*arguments, **names)
-
-    return noted
-
-
-def _take_numpy(module: Any) -> None:
+def _seed_numpy(module: Any) -> None:
     module.bit_generator.randbits = lambda bits: _next("numpy")
-    _seeders["numpy"], module.seed = module.seed, _noted("numpy", module.seed)
-    _seeders["numpy"](SEED)
+    module.seed(SEED)
 
 
-def _take_torch(module: Any) -> None:
-    _seeders["torch"], module.manual_seed = module.default_generator.manual_seed, _noted("torch", module.manual_seed)
-    _seeders["torch"](SEED)
+def _seed_torch(module: Any) -> None:
+    module.default_generator.manual_seed(SEED)
 
 
-_LIBRARIES: dict[str, Callable[[Any], None]] = {"numpy.random": _take_numpy, "torch": _take_torch}
-_seeders: dict[str, Callable[[int], object]] = {"random": random.seed}
+_LIBRARIES: dict[str, Callable[[Any], None]] = {"numpy.random": _seed_numpy, "torch": _seed_torch}
 
 
 class _Finder:
@@ -75,23 +61,18 @@ class _Finder:
 def install() -> None:
     sys.meta_path.insert(0, _Finder())
     random.Random.seed = _seed  # type: ignore[method-assign]
-    random.seed = _noted("random", vars(random)["_inst"].seed)
+    random.seed = vars(random)["_inst"].seed
     if sys.platform != "win32":
         os.register_at_fork(before=lambda: _next("fork"), after_in_child=_forked)
 
 
 def reset() -> None:
     """Whatever the libraries drew as they were loaded must not count."""
-    _chosen.clear()
-    begin("import")
-
-
-def begin(stage: str) -> None:
-    """What was drawn so far changes no later draw, unless it was from a stream that the student seeded."""
-    restart(stage)
-    for library, seed in _seeders.items():
-        if library not in _chosen:
-            seed(SEED)
+    restart("import")
+    random.seed(SEED)
+    for name, seed in _LIBRARIES.items():
+        if name in sys.modules:
+            seed(sys.modules[name])
 
 
 def restart(lineage: str) -> None:
