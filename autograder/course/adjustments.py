@@ -23,7 +23,11 @@ def is_open(test: TestResult) -> bool:
 
 def with_marks(result: Result, assignment: Assignment, marks: Marks) -> Result:
     tests = [_marked(test, assignment.items[test.key], marks) if is_open(test) else test for test in result.tests]
-    return replace(result, tests=tests, remarks=[*result.remarks, *marks.remarks])
+    unused = marks.shares.keys() - {test.key for test in result.tests if is_open(test)}
+    remarks = [
+        f"The mark for {key} does not count, since its code settled it. Use `adjustment`." for key in sorted(unused)
+    ]
+    return replace(result, tests=tests, remarks=[*result.remarks, *marks.remarks, *remarks])
 
 
 def _marked(test: TestResult, item: Item, marks: Marks) -> TestResult:
@@ -105,8 +109,7 @@ def with_lateness(result: Result, timing: Timing, policy: Policy) -> Result:
 
 
 def with_adjustment(result: Result, marks: Marks) -> Result:
-    if marks.adjustment:
-        return replace(result, adjustments=[*result.adjustments, Adjustment(marks.adjustment, marks.reason)])
-    if marks.reason:
-        return replace(result, notes=[*result.notes, marks.reason])
-    return result
+    """A reason without points is one too, so that it is released with the total."""
+    if not marks.adjustment and not marks.reason:
+        return result
+    return replace(result, adjustments=[*result.adjustments, Adjustment(marks.adjustment or Fraction(), marks.reason)])

@@ -123,6 +123,9 @@ class Enrolment:
             person.others = [name for name in dict.fromkeys(person.others) if name not in (*own, person.id)]
             names = dict.fromkeys([*own, *person.others, person.name])
             person.aliases = [person.id, *(name for name in names if name and name not in everyone)]
+        for group in self.roster.groups():
+            for person in group:
+                person.partners += group
         return [everyone[name] for name in sorted(everyone)]
 
     @property

@@ -115,9 +115,9 @@ class LatePolicy(Struct, kw_only=True, forbid_unknown_fields=True):
         last = self.due_for(self.extensions)
         return bool(self.due and last and self._days_late(last, now))
 
-    def overdue(self, ids: Iterable[str], now: datetime, free: int = 0) -> bool:
+    def overdue(self, ids: Iterable[str], now: datetime, free: int = 0, own_due: datetime | None = None) -> bool:
         """Whether this student's time is up, their `free` days included. Without a due date, it is."""
-        due = self.due_for(ids)
+        due = self.due_for(ids, own_due)
         return not due or self._days_late(due, now) > free
 
     def lateness(

@@ -28,6 +28,7 @@ class Person:
         self.id, self.ids, self.name, self.listed = ids[0][1], list(ids), name, listed
         self.stranger = False  # whether only a source has ever named them
         self.others: list[str] = []  # what sources have called them, and ids that they had before
+        self.partners: list[Person] = []  # the members of their groups on the roster
         self.aliases: list[str] = []  # what staff may call them: in course.yaml, a marks sheet or a command
 
 
@@ -67,6 +68,9 @@ class Roster:
                 return group  # Moodle numbers groups apart from participants, so the two may share a number
         shared = group and given and person in group  # Canvas gives a group's name with one member's id
         return [person] if person and not shared else group
+
+    def groups(self) -> list[list[Person]]:
+        return [list(members) for (kind, _), members in self._index.items() if kind == "group"]
 
     def group(self, name: str) -> list[Person]:
         return list(self._index.get(("group", "".join(_letters(name))), ()))

@@ -20,6 +20,16 @@ def notices_of(run: ClassRun, subjects: list[Subject], book: Gradebook) -> Itera
         if lacking := sum(summary.lacks_files for summary in column):
             where = listing(sources[name]) if sources.get(name) else "its source"
             yield f"{name}: the files of {count(lacking, 'submission')} were not kept. To regrade, give {where} again."
+        elif len(sources.get(name, ())) > 1:
+            store = run.published.store
+            given = {work.origin for student in store.handed_in(name) for work in store.work(name, student)}
+            if absent := [source for source in sources[name] if source not in given]:
+                yield f"{name} was also graded from {listing(absent)}, which has not been given again."
+    if gone := sorted(book.columns.keys() - {*run.identifier.folders, UNIDENTIFIED}):
+        yield (
+            f"{listing(gone)} counts in the total, though there is no such assignment now."
+            " To take it out, put its folder back and use --remove."
+        )
     if others := sorted(book.columns.keys() - {subject.name for subject in subjects}):
         yield f"The gradebook has {listing(others)} as last graded."
     if unused := sorted(run.course.settings.assignments.keys() - {*run.identifier.folders, *book.columns}):

@@ -55,12 +55,13 @@ def publish(
     else:
         (folder / ANSWERS).unlink(missing_ok=True)
 
-    columns = {name: book.columns[name] for name in current if name in book.columns}
+    current = [name for name in current if name in book.columns]
+    regraded = [one.name for one in subjects if one.name in book.columns and one.name not in (*current, UNIDENTIFIED)]
     for export in exports:
-        filled = export.filled(columns, run.course, store)
+        filled = export.filled(book.columns, current, regraded, run.course, store)
         notices += filled.notices
         store.add_sent(filled.grades)
-        written.append(published.upload(export.sheet.path.name, filled.data, list(columns)))
+        written.append(published.upload(export.sheet.path.name, filled.data, [*current, *regraded]))
     for path in published.withdrawn:
         notices.append(f"Removed {path}, which was filled in before grades changed. Give --gradebook to make it again.")
     for subject in subjects:
@@ -70,7 +71,7 @@ def publish(
             subject.sheets.write(rows, {key for summary in subject.summaries.values() for key in summary.open})
             written.append(subject.sheets.path)
 
-    notices += notices_of(run, subjects, book)
+    notices = list(dict.fromkeys([*notices, *notices_of(run, subjects, book)]))
     try:
         page = class_page(book, run.course, notices)
     except Exception as error:  # the course may have a template of its own

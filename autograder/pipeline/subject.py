@@ -19,6 +19,7 @@ from ..grading.digests import digest_path, grader_digest, scoring_digest
 from ..grading.grader import Grader
 from ..submission.identify import Identifier
 from ..submission.work import Work, counting
+from .timing import after_late_work, marks_for, own_due_dates, timed_work
 
 
 class ClassRun(NamedTuple):
@@ -60,6 +61,7 @@ class Subject:
         self.assignment: Assignment | None = None  # None where there is none to grade by
         self.sheets: Sheets | None = None
         self.summaries = {summary.student: summary for summary in self.store.summaries(name)}
+        self._due = own_due_dates(self.store, name)
         self.days_used = Counter[str]()
         people = list(run.people.values())
         _refuse_shared_extensions(name, self.policy, people)
@@ -96,13 +98,26 @@ class Subject:
         for partner in main.partners if main else ():
             ids += self.run.people[partner].aliases if partner in self.run.people else [partner]
         free = max(0, self.run.course.settings.free_late_days - self.days_used[person.id])
-        timing = Timing.of(ids, main, self.policy, marks, free)
+        timed = timed_work(versions, self.run.identifier.wanted.get(self.name, []))
+        timing = Timing.of(ids, timed, self.policy, marks_for(timed, versions, marks, history), free)
+        timing = after_late_work(timing, timed, versions, self.policy)
         zero = not main and may_be_missing and self.policy.zero_if_missing and person.listed
-        zero = zero and self.policy.overdue(ids, datetime.now(timezone.utc), free)
+        zero = zero and self._is_overdue(person, free)
         tested = digest([self._tests, repr(versions)])[:32]
         known = (person.id, person.name, person.listed, history[-1:], timing, zero)
         stamp = digest([tested, self.basis, repr(known)])[:32]
         return Facts(person, versions, main, history, marks, timing, zero, tested, stamp)
+
+    def _is_overdue(self, person: Person, free: int) -> bool:
+        """One member's extension covers the group."""
+        group = [person, *person.partners]
+        own = max((self._due[one.id] for one in group if one.id in self._due), default=None)
+        try:
+            return self.policy.overdue(
+                [id for one in group for id in one.aliases], datetime.now(timezone.utc), free, own
+            )
+        except ValueError:  # the course has no time zone to place it in
+            return False
 
 
 def _refuse_shared_extensions(name: str, policy: Policy, people: list[Person]) -> None:

@@ -23,7 +23,7 @@ from ..platforms.moodle.times import Times
 from ..platforms.roster_file import read_roster, students
 from ..platforms.sources import Sources
 from ..submission.identify import UNIDENTIFIED, Identifier
-from . import versions
+from . import timing, versions
 from .class_run import grade_subject
 from .intake import Intake
 from .options import Options
@@ -129,12 +129,15 @@ def _take_work(
 ) -> tuple[list[str], list[str]]:
     """Returns the assignments that this run is about, and what staff should be told."""
     store, identifier = run.published.store, run.identifier
-    intake = Intake(store, identifier, [str(source.resolve()) for source in asked.sources], times)
+    origins = [str(source.resolve()) for source in asked.sources]
+    intake = Intake(store, identifier, origins, times, has_groups=bool(enrolment.roster.groups()))
     for person in people:
         if person in enrolment.uploads:
             intake.take(person.id, enrolment.uploads[person])
         elif asked.only and asked.sources:
             raise UsageError(f"The sources hold nothing from {person.id}.")
+    if not asked.only:
+        intake.reassign()
     if identifier.chosen:
         current = {identifier.chosen.name}
         with store.transaction():
@@ -149,7 +152,8 @@ def _take_work(
     if current == {UNIDENTIFIED}:
         identifier.raise_for_broken_specs()
     for name in current:
-        intake.take_times(name, people, alone=len(current - {UNIDENTIFIED}) == 1)
+        timing.take_worksheets(store, times, name, people, alone=len(current - {UNIDENTIFIED}) == 1)
+        timing.take_recorded(run.published, name)
     return sorted(current - {UNIDENTIFIED}), list(intake.notices())
 
 

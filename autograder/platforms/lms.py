@@ -21,6 +21,8 @@ _CANVAS_COLUMN = re.compile(r"(.*) \(\d+\)")
 _DECORATION = re.compile(r"^\w+: (?=.*\(\w+\)$)| \((\d+|Real)\)$")  # Canvas's `X (12)`, Moodle's `Assignment: X (Real)`
 _ROUNDING = 0.00501  # the platforms export two decimals
 
+Columns = Mapping[str, list[Summary]]  # by assignment
+
 
 class Filled(NamedTuple):
     data: bytes
@@ -46,18 +48,24 @@ class Export:
         self.people = [roster.rows.get((self.sheet.path, row.line)) for row in self.sheet.rows]
         self.overwrite = overwrite
 
-    def filled(self, columns: Mapping[str, list[Summary]], course: Course, store: Store) -> Filled:
-        path, alone = self.sheet.path, len(columns) == 1
+    def filled(self, book: Columns, current: list[str], regraded: list[str], course: Course, store: Store) -> Filled:
+        """The run is about the `current` assignments. Others that it `regraded` go only where they are named."""
+        path, alone = self.sheet.path, len(current) == 1
         if self.worksheet:
-            named = [name for name, column in columns.items() if alone or _is_for(path.stem, column, course, True)]
-            if len(named) == 1:
-                self._fill(self.worksheet.grade, columns[named[0]], store.sent(named[0]))
+            named = [name for name, column in book.items() if _is_for(path.stem, column, course, True)]
+            fitting = [name for name in named if name in (*current, *regraded)] if named or not alone else current
+            if len(fitting) == 1:
+                self._fill(self.worksheet.grade, book[fitting[0]], store.sent(fitting[0]))
             else:
                 self._notices.append(f"{path} is for one assignment, and was not filled in. Say which with -a.")
         else:
-            for name, column in columns.items():
+            taken = {at for column in book.values() for at in self._named(column, course)}
+            for name in current:
                 sent = store.sent(name)
-                self._fill(self._column(column, course, alone, sent), column, sent)
+                self._fill(self._column(book[name], course, alone and not taken, sent), book[name], sent)
+            for name in regraded:
+                if len(places := self._named(book[name], course)) == 1:
+                    self._fill(places[0], book[name], store.sent(name))
         if self.possible:
             self.possible[0] = "    Points Possible"
         return Filled(csv_bytes([self.header, *self.rows], self.sheet.separator), self._grades, self._notices)
@@ -78,10 +86,13 @@ class Export:
             return None
         return most / points if points and abs(most - points) > _ROUNDING else 1
 
+    def _named(self, column: list[Summary], course: Course) -> list[int]:
+        return [at for at, title in enumerate(self.header) if _is_for(title.strip(), column, course, False)]
+
     def _column(self, column: list[Summary], course: Course, alone: bool, sent: dict[str, list[float]]) -> int:
         """By its name; else the export's only assignment, if that has no grades but ours; else a new one."""
         first = column[0]
-        named = [at for at, title in enumerate(self.header) if _is_for(title.strip(), column, course, False)]
+        named = self._named(column, course)
         theirs = [at for at, title in enumerate(self.header) if _CANVAS_COLUMN.fullmatch(title.strip())]
         given = course.policy(first.assignment).lms_column
         if not named and not given and alone and len(theirs) == 1:
@@ -89,6 +100,10 @@ class Export:
                 (row[theirs[0]], sent.get(one.id, [])) for row, one in zip(self.rows, self.people, strict=True) if one
             ]
             named = [] if any(_grade(cell) is not None and not _among(cell, ours) for cell, ours in cells) else theirs
+            if named:
+                self._notices.append(
+                    f"{first.assignment} goes in '{self.header[named[0]]}', the only one in {self.sheet.path}."
+                )
         if len(named) == 1:
             return named[0]
         self._notices.append(
@@ -109,6 +124,8 @@ class Export:
                 f"{place} was not filled in: '{stated}' is not a maximum that grades can be scaled to."
             )
             return
+        if self.stated(at) is None and not self.possible:
+            self._notices.append(f"{place} states no maximum. Its grades are out of {number(points)}.")
         if scale != 1:
             self._notices.append(f"{place} is out of {stated}, and {name} of {number(points)}, so grades are scaled.")
         scores = {summary.student: summary.score for summary in column}

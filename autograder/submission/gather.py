@@ -8,7 +8,7 @@ from .collect import Unpacked
 from .identify import Identifier
 from .match import Matcher, listing
 from .submission import Submission
-from .work import Work, counting
+from .work import Work, counting, newest
 
 
 def gather(versions: list[Work], read: Callable[[Work], Files], identifier: Identifier) -> Submission:
@@ -48,6 +48,10 @@ def gather(versions: list[Work], read: Callable[[Work], Files], identifier: Iden
     for work in versions:
         if not work.has_code and work is not main:
             submission = _with_more(submission, opened(work), work, main, identifier.wanted[main.assignment])
+    if not submission.matching("*.pdf") and (earlier := [work for work in others if any(map(_is_report, work.files))]):
+        reports = {name: data for name, data in read(newest(earlier)).items() if _is_report(name)}
+        remark = f"The newest attempt has no PDF, so {listing(list(reports))} is kept from an earlier one."
+        return submission._replace(beside=submission.beside | reports, remarks=(*submission.remarks, remark))
     return submission
 
 

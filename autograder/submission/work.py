@@ -28,6 +28,7 @@ class Work(Struct, kw_only=True, frozen=True, omit_defaults=True):
     problem: str = ""  # why it could not be opened, or fits no assignment
     error: str = ""  # why it could not be read, where that is not the student's fault
     remarks: list[str] = []
+    cleared: bool = False  # whether a later download took its `doubt` away, which no old one brings back
 
     # These are as in an Upload.
     submitted: datetime | None = None

@@ -23,6 +23,7 @@ class _Row(NamedTuple):
     start: int  # how many of its student's marks there were when it was written
     own: bool  # whether it is one marker's, who may go on changing what they gave
     insists: bool
+    is_copy: bool  # then no run rewrites it, and its revision stays behind
 
 
 class Merge:
@@ -61,7 +62,7 @@ class Merge:
                 self.notices.append(f"{_place(file, line, cells)} matches no one student, so the row does not count.")
             return
         history = self.history.setdefault(person.id, [])
-        row = _Row(file, line, up_to(named, history), own or not named, named.lower() == INSIST)
+        row = _Row(file, line, up_to(named, history), own or not named, named.lower() == INSIST, own)
         for column, value in typed.items():
             if (value or history) and self._is_new(column, value, history, row):
                 now, work = datetime.now(timezone.utc), self.seen.get(person.id, "")
@@ -74,15 +75,25 @@ class Merge:
 
     def _is_new(self, column: Column, value: str, history: list[Mark], row: _Row) -> bool:
         """Whether a cell was changed here since its row's revision. Raises ValueError if it was elsewhere too."""
-        file, line, start, own, insists = row
+        file, line, start, own, insists, is_copy = row
         before = [mark.value for mark in history[:start] if mark.cell == column.cell]
         since = [mark for mark in history[start:] if mark.cell == column.cell]
         here, was = column.show(value, self.policy), column.show(before[-1] if before else "", self.policy)
         later = [column.show(mark.value, self.policy) for mark in since]
-        if here == was or not since:
+        if not since:
             return here != was
         last = since[-1]
         from_here = last.author == printable(file.path.name)
+        goes_back = from_here and here != later[-1] and here in (was, *later) and last.revision not in self._taken
+        if goes_back and insists and (is_copy or value):
+            return True
+        if goes_back and is_copy:
+            raise ValueError(
+                f"{column.name} is '{here}' again, as in an old copy, after this sheet gave '{later[-1]}'."
+                f" Put that back, or type `{INSIST}` as this row's revision for the change to count"
+            )
+        if here == was:
+            return False
         if here in later:
             if here != later[-1] and from_here:
                 self.notices.append(

@@ -31,9 +31,11 @@ class Sheets:
         """Raises UsageError for a bad mark, or one that was changed in two places."""
         files = [self._file]
         for path in sorted(self.path.parent.glob("[!.~]*")):
-            if path == self.path or not self._is_copy(path, assignments):
+            if path == self.path or (owner := self._owner(path, assignments)) not in (self.assignment.name, ""):
                 continue
-            if path.suffix.lower() == ".csv":
+            if not owner:
+                self.notices.append(f"{path} is not read. If it has marks, put their assignment in its name.")
+            elif path.suffix.lower() == ".csv":
                 files.append(SheetFile(open_sheet(path), self.assignment))
             else:
                 self.notices.append(f"{path} is not read. Save it as CSV (UTF-8).")
@@ -42,15 +44,15 @@ class Sheets:
         self.notices += merge.notices
         self.history = merge.history
 
-    def _is_copy(self, path: Path, assignments: Collection[str]) -> bool:
-        """By the reports that it links to, or else by its name."""
+    def _owner(self, path: Path, assignments: Collection[str]) -> str | None:
+        """By the reports that it links to, or else by its name. It is empty for a sheet of no assignment."""
         if path.suffix.lower() not in (".csv", ".xlsx", ".xls", ".ods", ".numbers") or not path.is_file():
-            return False
+            return None
         data = path.read_bytes()
         if b"/staff.html" in data:
-            return f"/{self.assignment.name}/staff.html".encode() in data
+            return self.assignment.name if f"/{self.assignment.name}/staff.html".encode() in data else None
         named = [name for name in assignments if names_it(path.stem, name)]
-        return max(named, key=len, default="") == self.assignment.name
+        return max(named, key=len, default="")
 
     def write(self, students: Iterable[Person], tests: Collection[str]) -> None:
         """Give these students a row and these tests their columns. The order, and staff's own columns, stay."""

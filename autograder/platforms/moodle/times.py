@@ -11,6 +11,7 @@ from ...formats.times import read_time
 from ...submission.work import Work
 from .worksheet import BLANK, Worksheet, as_worksheet, participant
 
+_NEVER = datetime(9000, 1, 1)
 _EXTENSION = re.compile(r"Extension granted until: (.*?\d:\d\d(?: ?[AP]M)?)")
 
 
@@ -38,6 +39,13 @@ class Times:
         except ValueError as error:
             return replace(work, doubt=f"In Moodle's worksheet, {str(error).partition('. Write')[0]}.")
         return replace(work, submitted=submitted, due=due, doubt="")
+
+    def due(self, student: str) -> datetime | None:
+        """One that cannot be read has not passed."""
+        try:
+            return _latest([due for _, due in self.rows.get(student, {}).values()], None)
+        except ValueError:
+            return _NEVER
 
 
 def _cells(worksheet: Worksheet, cells: list[str]) -> tuple[str, str]:
