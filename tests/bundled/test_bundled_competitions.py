@@ -159,7 +159,8 @@ def test_one_run_grades_all_three_assignments(course, page):
         page.goto((out / name / "staff.html").as_uri())
         assert page.locator(".chart circle").count() == points
     assert "found to use k = 9" in page.inner_text("main")
-    assert page.get_attribute("text=My report.pdf", "href") == "submitted-My_report.pdf"
+    link = page.get_attribute("text=My report.pdf", "href")
+    assert link.endswith("-My_report.pdf") and (out / "knn" / link).read_bytes() == b"%PDF-1.4"
 
 
 @pytest.mark.parametrize(

@@ -151,7 +151,7 @@ def test_the_wall_is_used_where_it_can_be_proved(lines):
 @pytest.mark.parametrize(
     ("work", "message"),
     [
-        ({"other.py": ""}, "run.py is missing"),
+        ({"other.txt": ""}, "run.py is missing"),
         ({"run.py": "def run(a, b, c, d):\n    print(open(c).read())\n    raise KeyError(open(c).read())"}, "KeyError"),
         ({"run.py": "def run(a, b, c, d):\n    while True: pass"}, "Timed out"),
         ({"run.py": "def run(a, b, c, d):\n    open(d, 'w').write('nan\\n' * 10)"}, "is NaN"),

@@ -321,7 +321,7 @@ def test_valid_results_are_written_whatever_happens(upload, course):
     course.assignment("- {name: A, faulty: {}}", {"plugin.py": FAULTY, "reference/solution.py": "fault = None"})
     platform = upload(course)
     assert "characters cut]" in platform.run("fault = 'long'")["tests"][0]["output"]
-    assert "solution.py is missing" in platform.run({"other.py": ""})["output"]
+    assert "solution.py is missing" in platform.run({"other.txt": ""})["output"]
     failures = [platform.run(f"fault = {fault!r}", env={"TIMEOUT_SECONDS": "4"}) for fault in ("raise", "die", "hang")]
     (platform.root / "source/assignments/sums/plugin.py").write_text("import not_there")
     failures.append(platform.run("fault = None"))
