@@ -58,6 +58,16 @@ class Store:
     def set_fact(self, name: str, value: object) -> None:
         self._db.execute("replace into facts values (?, ?)", [name, pack(value)])
 
+    def unfinished(self) -> set[str]:
+        """The assignments that the next run must grade, since none has finished with them."""
+        return self.fact("unfinished", set[str], set())
+
+    def leave_unfinished(self, assignments: set[str]) -> None:
+        self.set_fact("unfinished", self.unfinished() | assignments)
+
+    def finish(self) -> None:
+        self.set_fact("unfinished", set())
+
     # Students
 
     def students(self) -> list[Enrolled]:

@@ -58,8 +58,7 @@ class Intake:
                 arrivals.setdefault(UNIDENTIFIED, []).append((work, one.files))
         with self.store.transaction():
             if arrivals.keys() - self.given.keys():
-                unfinished = self.store.fact("unfinished", set[str], set())
-                self.store.set_fact("unfinished", unfinished | arrivals.keys())
+                self.store.leave_unfinished(set(arrivals))
             self._clear_unidentified(student, opened, arrivals.get(UNIDENTIFIED, []))
             for name, works in arrivals.items():
                 self._keep_for_group(student, name, works)
@@ -108,7 +107,7 @@ class Intake:
     def _flag(self, work: Work, remark: str) -> None:
         if remark not in work.remarks:
             self.store.update_work(replace(work, remarks=[*work.remarks, remark]))
-            self.store.set_fact("unfinished", self.store.fact("unfinished", set[str], set()) | {work.assignment})
+            self.store.leave_unfinished({work.assignment})
 
     def _beside(self, label: str, coded: list[str]) -> list[str]:
         named = [name for name in self.identifier.wanted if names_it(label, name)]
@@ -171,12 +170,12 @@ class Intake:
     def _keep_for_group(self, student: str, assignment: str, arrivals: list[tuple[Work, Files]]) -> None:
         """Without a roster, a group is still the one that the same sender's earlier work was from."""
         groups = {old.sender: old.partners for old in ([] if self.has_groups else self.store.work(assignment, student))}
-        alone = [(work, files) for work, files in arrivals if work.partners or not groups.get(work.sender)]
-        shared = [
-            (replace(work, partners=groups[work.sender]), files)
-            for work, files in arrivals
-            if (work, files) not in alone
-        ]
+        alone, shared = [], []
+        for work, files in arrivals:
+            if work.partners or not groups.get(work.sender):
+                alone.append((work, files))
+            else:
+                shared.append((replace(work, partners=groups[work.sender]), files))
         self._keep(student, assignment, alone + shared)
         members = {member for work, _ in shared for member in work.partners}
         for member in (members - {student}) & self.store.handed_in(assignment) if members else ():

@@ -80,7 +80,7 @@ def publish(
     with store.transaction():
         moves = sorted(move for subject in subjects if subject.name != UNIDENTIFIED for move in _moves(subject))
         if not only:
-            store.set_fact("unfinished", set())
+            store.finish()
     chosen = {person.id for person in only} or run.people
     summaries = [one for subject in subjects for one in subject.summaries.values() if one.student in chosen]
     return GradedClass(summaries, book, moves, written, notices)

@@ -118,7 +118,7 @@ def _record(published: Published, people: list[Person], renamed: dict[str, list[
         take_sent(published, people, renamed)
         store.set_fact("unread uploads", False)
     moved = [summary for summary in store.summaries() if summary.student in renamed] if renamed else []
-    _leave_unfinished(store, {summary.assignment for summary in moved})
+    store.leave_unfinished({summary.assignment for summary in moved})
     for summary in moved:
         published.rename(summary, renamed[summary.student][0])
     store.set_students(list(map(remember, people)), renamed)
@@ -141,7 +141,7 @@ def _take_work(
     if identifier.chosen:
         current = {identifier.chosen.name}
         with store.transaction():
-            _leave_unfinished(store, current)
+            store.leave_unfinished(current)
             for change, names in ((versions.remove, asked.remove), (versions.restore, asked.restore)):
                 for name in names:
                     change(store, identifier.chosen.name, name, list(run.people.values()))
@@ -160,17 +160,13 @@ def _take_work(
 def _to_grade(run: ClassRun, current: list[str], everyone: bool) -> list[str]:
     """Those asked for, those that a run left unfinished, and those whose free late days depend on them."""
     store, order = run.published.store, run.course.by_due_date()
-    names = {*current, *(store.fact("unfinished", set[str], set()) if everyone else ())}
+    names = {*current, *(store.unfinished() if everyone else ())}
     if run.course.settings.free_late_days and names & {*order}:
         first = min(map(order.index, names & {*order}))
         names |= store.recorded("assignment") & {*order[first:]}
     names &= run.identifier.folders.keys()
-    _leave_unfinished(store, names)
+    store.leave_unfinished(names)
     return [UNIDENTIFIED, *(name for name in order if name in names), *sorted(names - {*order})]
-
-
-def _leave_unfinished(store: Store, assignments: set[str]) -> None:
-    store.set_fact("unfinished", store.fact("unfinished", set[str], set()) | assignments)
 
 
 def _grader(workspace: Workspace, options: Options, address: str | None, cache: Path, secrets: list[Path]) -> Grader:
