@@ -112,7 +112,15 @@ class Assignment:
         language, names = self.language(test)
         own = self.provided_to(test)
         laid, secret = lay_over(files, self.provided | own), bool(own) and test.is_held_out
-        return language, Code(laid, names, tuple(self.spec.packages), self.test_names, self.registry.types, secret)
+        return language, Code(
+            files=laid,
+            names=names,
+            packages=tuple(self.spec.packages),
+            test_names=self.test_names,
+            types=self.registry.types,
+            has_secrets=secret,
+            before_each_cell=self.spec.before_each_cell,
+        )
 
     def setup(self, item: Item) -> list[str]:
         return [part.setup for part in (self.spec, item.question, item.test) if part.setup]

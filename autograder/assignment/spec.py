@@ -48,6 +48,9 @@ class Inherited(Struct, kw_only=True, forbid_unknown_fields=True):
         Submitted | None,
         Meta(extra=_INHERIT, description="The file to import; by default the first of `files`"),
     ] = None
+    at: Annotated[
+        str, Meta(extra=_INHERIT, description="The place in a notebook where the test runs; by default its end")
+    ] = ""
 
     def __post_init__(self) -> None:
         require_python(self.setup, "`setup`")
@@ -91,6 +94,8 @@ class Question(Inherited, kw_only=True):
     title: str = ""
     points: Annotated[Fraction | None, Meta(description="Shared among the tests that give none")] = None
     extra_credit: Annotated[bool, Meta(description="Its points come on top of the maximum")] = False
+    all_or_nothing: Annotated[bool, Meta(description="It earns nothing unless all its tests pass")] = False
+    requires: Annotated[list[Identifier], Meta(description="Earlier questions that must pass first")] = []
     tests: Annotated[list[Test], Meta(min_length=1)]
 
     def __post_init__(self) -> None:
@@ -141,4 +146,9 @@ class Spec(Inherited, kw_only=True):
     data_module: Annotated[
         ModuleName | None, Meta(description="A module to provide, with each data set's training rows")
     ] = None
+    before_each_cell: Annotated[str, Meta(description="Code that runs before each cell of a notebook")] = ""
     questions: Annotated[list[Question], Meta(min_length=1)]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_python(self.before_each_cell, "`before_each_cell`")

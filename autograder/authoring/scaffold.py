@@ -1,88 +1,49 @@
-"""The small assignment that `new` writes. It passes `check`, and is there to be edited."""
+"""Writing a new assignment's folder. Those that `new` offers lie in `templates/new/`, and each passes `check`."""
 
 import json
 import re
 from pathlib import Path
 
 from ..assignment import host
+from ..assignment.layout import SPEC
 from ..errors import UsageError
+from ..formats.files import Files, read_folder, write_folder
 from .schema import schema_text
 
-_SPEC = """\
-# yaml-language-server: $schema=spec.schema.json
-title: TITLE
-files: [solution.py]               # what a student submits
-limits: {time: 2, memory: 512}     # CPU seconds and MiB for each test
-
-questions:
-  - id: mean
-    title: The mean
-    tests:
-      # A transcript, as the interpreter prints it.
-      - name: Handout example
-        points: 2
-        example: |
-          >>> mean([1, 2, 6])
-          3.0
-
-      - name: An empty list
-        points: 3
-        hint: An empty list has no mean.
-        example: |
-          >>> mean([])
-          Traceback (most recent call last):
-          ValueError
-
-      # Whatever reference/solution.py returns for these inputs is right.
-      - name: Other lists
-        points: 5
-        visibility: after_published
-        cases:
-          code: mean(numbers)
-          inputs:
-            - numbers: "[5]"
-            - numbers: "[1, 2]"
-            - numbers: "[-4, 1, 1]"
-            - numbers: "[0.5, 0.25, 8, 8]"
-"""
-_STARTER = '''\
-def mean(numbers):
-    """The mean of a list of numbers. Raises ValueError if the list is empty."""
-'''
-_FILES = {
-    "starter/solution.py": f"{_STARTER}    raise NotImplementedError\n",
-    "reference/solution.py": f"""{_STARTER}\
-    if not numbers:
-        raise ValueError("an empty list has no mean")
-    return sum(numbers) / len(numbers)
-""",
-    "mistakes/rounds_down.yaml": """\
-# A known-wrong solution, as changes to the reference. A student whose wrong answers match it gets the hint.
-hint: Your mean is rounded down. Divide with `/`, not `//`.
-changes:
-  - find: sum(numbers) / len(numbers)
-    put: sum(numbers) // len(numbers)
-""",
-}
+_KINDS = host.bundled("templates") / "new"
 
 
-def scaffold(parent: Path, name: str) -> list[Path]:
-    """Write `parent/name`, which must not exist, and return its files."""
+def kinds() -> list[str]:
+    return sorted(folder.name for folder in _KINDS.iterdir() if folder.is_dir())
+
+
+def title_for(name: str) -> str:
+    words = re.sub("[_-]+", " ", name).strip() or name
+    return words[:1].upper() + words[1:]
+
+
+def new_folder(parent: Path, name: str) -> Path:
+    """`parent/name`, if an assignment can be written there."""
     if not re.fullmatch(r"\w[\w-]{0,59}", name):
         raise UsageError(f"'{name}' cannot name an assignment. Use up to 60 letters, digits, _ and -, as in hw1_sums.")
-    words = re.sub("[_-]+", " ", name).strip() or name
-    files = {
-        "spec.yaml": _SPEC.replace("TITLE", json.dumps(words[0].upper() + words[1:], ensure_ascii=False)),
-        **_FILES,
-        "spec.schema.json": schema_text(host.registry(None)),
-    }
     folder = parent / name
     if folder.exists():
         raise UsageError(f"{folder} already exists. Choose another name.")
+    return folder
+
+
+def write_assignment(folder: Path, files: Files) -> list[Path]:
+    """With the schema, by which an editor checks the spec."""
+    files = files | {"spec.schema.json": schema_text(host.registry(None)).encode()}
     try:
-        for file, text in files.items():
-            (folder / file).parent.mkdir(parents=True, exist_ok=True)
-            (folder / file).write_text(text, encoding="utf-8")
+        write_folder(folder, files)
     except OSError as error:
         raise UsageError(f"{folder} cannot be written: {error.strerror}.") from None
-    return [folder / file for file in files]
+    return [folder / name for name in files]
+
+
+def scaffold(parent: Path, name: str, kind: str = "python") -> list[Path]:
+    """Write `parent/name`, which must not exist, and return its files."""
+    folder, files = new_folder(parent, name), read_folder(_KINDS / kind)
+    files[SPEC] = files[SPEC].replace(b"TITLE", json.dumps(title_for(name), ensure_ascii=False).encode())
+    return write_assignment(folder, files)

@@ -22,12 +22,13 @@ class Rubric(Check, kw_only=True):
 
     key = "rubric"
     shorthand = "criteria"
-    scoring_fields = ("criteria", "attachments")
+    scoring_fields = ("criteria", "attachments", "cell")
     runs_code = False
     runs_reference = False
 
     criteria: list[Criterion] = []
     attachments: Annotated[str, Meta(description="The submitted files that staff need to see")] = "*.pdf"
+    cell: Annotated[str, Meta(description="The place in a notebook that staff need to see")] = ""
 
     def worth(self) -> Fraction | None:
         return sum((criterion.points for criterion in self.criteria), Fraction()) if self.criteria else None
@@ -39,4 +40,6 @@ class Rubric(Check, kw_only=True):
 
     def score(self, observed: Any, reference: Any, context: Context) -> Verdict:
         lines = [f"• {criterion.title} ({number(criterion.points)})" for criterion in self.criteria]
-        return Verdict("awaiting", "\n".join(["Marked by staff.", *lines]), attachments=self.attachments)
+        return Verdict(
+            "awaiting", "\n".join(["Marked by staff.", *lines]), attachments=self.attachments, cell=self.cell
+        )

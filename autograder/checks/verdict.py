@@ -84,6 +84,7 @@ class Verdict(Struct):
     charts: list[Chart] = []  # for staff
     written: str | None = None  # a written answer, for staff to collect
     attachments: str = ""  # a pattern for the submitted files that staff need in order to mark this
+    cell: str = ""  # and the place in a notebook
     wrong: dict[int, str] = {}  # each wrong answer by its position, to be matched with known mistakes
     unusable: str = ""  # as in a Failure. Reports then give the message once, at the top
 

@@ -42,7 +42,7 @@ def run_digests(assignment: Assignment, confined: bool) -> dict[str, str]:
     shared = digest(
         [
             grader_digest(),
-            repr((*settings, spec.datasets, spec.packages, versions)),
+            repr((*settings, spec.datasets, spec.packages, versions, spec.before_each_cell)),
             digest_files(files),
             *assignment.unreleased,
         ]
@@ -58,5 +58,5 @@ def _own_inputs(assignment: Assignment, item: Item) -> list[str]:
         item.key,
         *assignment.setup(item),
         repr(files),
-        repr((test.limits, test.visibility, test.file, test.check.key, options)),
+        repr((test.limits, test.visibility, test.file, test.at, test.check.key, options)),
     ]

@@ -81,7 +81,7 @@ def close_walls() -> None:
 def _run_group(wall: Wall, assignment: Assignment, items: list[Item], task: Task) -> Iterator[Observation]:
     try:
         language, code = assignment.code(items[0].test, task.files)
-        preparation = Preparation(wall, language, code)
+        preparation = language.preparation(wall, code)
     except (Exception, SystemExit) as error:
         yield from [_grader_error(error)] * len(items)
         return
@@ -97,7 +97,7 @@ def _observe(preparation: Preparation, item: Item, setup: list[str], deadline: f
         return Observation(failure=stopped("deadline", 0, test.limits, 0), lasting=False)
     if code.names and code.names[0] not in code.files:
         return Observation(failure=Failure("missing", f"{code.names[0]} is missing from your submission."))
-    student = Student(preparation, test.limits, deadline, last, setup)
+    student = Student(preparation, test.limits, deadline, last, setup, test.at)
     failure = None
     try:
         try:

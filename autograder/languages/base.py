@@ -5,9 +5,11 @@ from typing import Any, ClassVar, NamedTuple
 from ..errors import GraderError
 from ..sandbox.inside import child, commands
 from ..sandbox.runtime import Runtime
+from ..sandbox.wall import Wall
 from ..values.text import cut
 from .connection import Code, Connection
 from .failure import Failure, Raised, StudentError, stopped
+from .preparation import Preparation
 
 _MOST_ERRORS = 1 << 20  # bytes that a build may print
 
@@ -39,6 +41,10 @@ class Language:
 
     def runtime(self, code: Code) -> Runtime:
         return Runtime(readable=tuple(self.readable))
+
+    def preparation(self, wall: Wall, code: Code) -> Preparation:
+        """What one group of tests starts from."""
+        return Preparation(wall, self, code)
 
     def begin(self, process: Connection) -> None:
         """Make a new process ready for the student's code, without running any."""

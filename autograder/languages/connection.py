@@ -32,6 +32,7 @@ class Code(NamedTuple):
     test_names: Mapping[str, str] = {}  # the names that are a test's own, and where each comes from
     types: Mapping[str, Callable[[Any], object]] = {}  # a plugin's, for objects that could not else be compared
     has_secrets: bool = False  # whether a provided file is a held-out input
+    before_each_cell: str = ""  # of a notebook
 
 
 class Connection:

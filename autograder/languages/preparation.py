@@ -1,14 +1,17 @@
 """The prepare stage: what one submission's tests start from."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..sandbox.limits import Limits
 from ..sandbox.process import Held, Process
 from ..sandbox.wall import Wall
-from .base import Language
 from .connection import Code
-from .failure import Failure
+from .failure import Failure, StudentError
 from .folders import laid_out
+
+if TYPE_CHECKING:
+    from .base import Language
+    from .student import Student
 
 
 class Failed(NamedTuple):
@@ -26,7 +29,7 @@ class Preparation:
     must agree in who may see them, and in their files. They must also agree in every limit but time.
     """
 
-    def __init__(self, wall: Wall, language: Language, code: Code) -> None:
+    def __init__(self, wall: Wall, language: "Language", code: Code) -> None:
         self.wall, self.language, self.code = wall, language, code
         self.runtime = language.runtime(code)
         self.folder, self.files = laid_out(code.files)
@@ -49,18 +52,41 @@ class Preparation:
         process.output.marks = self.language.last_words
         return process
 
-    def hold(self, process: Process) -> bool:
-        """Keep a prepared process to start tests from, if that can be done."""
-        self._held = process.hold()
-        return self._held is not None
+    def start(self, student: "Student") -> None:
+        """Give a test a process in which the submission is prepared. Raises StudentError if that fails."""
+        student.process = self._prepared(student, student.last)
+        if not student.process:
+            self._prepare(student)
 
-    def prepared(self, limits: Limits, deadline: float | None, last: bool) -> Process | None:
+    def _prepare(self, student: "Student") -> None:
+        if failed := self.failed.get(student.limits):
+            student.output, student.cpu, student.lasting = failed.output, failed.cpu, failed.failure.lasting
+            raise StudentError(failed.failure)
+        student.start_unprepared()
+        try:
+            can_fork = self.language.prepare(student)
+        except StudentError as error:
+            student.stop()
+            if error.failure.lasting or error.failure.kind == "timeout":
+                self.failed[student.limits] = Failed(error.failure, student.output, student.cpu)
+            raise
+        if student.last or not self.forks:
+            return
+        self._held = student.running.hold() if can_fork else None
+        self.forks = self._held is not None
+        if self.forks:
+            student.process = self._prepared(student, last=False)
+        if not student.process:
+            self.forks = False
+            self._prepare(student)
+
+    def _prepared(self, student: "Student", last: bool) -> Process | None:
         """A process that is prepared already, if there is one to be had."""
         if not self._held:
             return None
         if not last:
-            return self._held.fork(limits, deadline)
-        process = self._held.resume(limits, deadline)
+            return self._held.fork(student.limits, student.deadline)
+        process = self._held.resume(student.limits, student.deadline)
         if process:
             self._held = None
         return process

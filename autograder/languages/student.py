@@ -10,13 +10,14 @@ from ..values.base import MAX_BYTES
 from .base import Invocation
 from .connection import Connection
 from .failure import Failure, Raised, StudentError
-from .preparation import Failed, Preparation
+from .preparation import Preparation
 
 
 class Student(Connection):
     """Runs code among the student's names. Where no value comes back, a method raises StudentError.
 
     The process starts with the first request. `last` says that no later test will start from the preparation.
+    `at` names the place in a notebook where the test runs.
     """
 
     def __init__(
@@ -26,11 +27,12 @@ class Student(Connection):
         deadline: float | None = None,
         last: bool = True,
         setup: Sequence[str] = (),
+        at: str = "",
     ) -> None:
         super().__init__(preparation.code, limits)
         self.language, self.wall = preparation.language, preparation.wall
-        self._preparation, self.deadline, self._last = preparation, deadline, last
-        self.folder, self._setup = preparation.folder, setup
+        self._preparation, self.deadline, self.last = preparation, deadline, last
+        self.folder, self._setup, self.at = preparation.folder, setup, at
 
     def run(self, code: str, /, **names: object) -> Any:
         """Run statements with these names set, and return the value of the final expression."""
@@ -64,9 +66,7 @@ class Student(Connection):
         """Have a process in which the submission is prepared: imported, say. Then run the test's `setup`."""
         if self.process:
             return
-        self.process = self._preparation.prepared(self.limits, self.deadline, self._last)
-        if not self.process:
-            self._prepare()
+        self._preparation.start(self)
         for code in self._setup:
             self.language.run(self, f"{code}\nNone", {})
         self._take_printed()
@@ -84,28 +84,6 @@ class Student(Connection):
 
     def located(self, failure: Failure, last_words: str) -> Failure:
         return self.language.locate(failure, last_words, self) if last_words else failure
-
-    def _prepare(self) -> None:
-        preparation = self._preparation
-        if failed := preparation.failed.get(self.limits):
-            self.output, self.cpu, self.lasting = failed.output, failed.cpu, failed.failure.lasting
-            raise StudentError(failed.failure)
-        self.start_unprepared()
-        try:
-            can_fork = self.language.prepare(self)
-        except StudentError as error:
-            self.stop()
-            if error.failure.lasting or error.failure.kind == "timeout":
-                preparation.failed[self.limits] = Failed(error.failure, self.output, self.cpu)
-            raise
-        if self._last or not preparation.forks:
-            return
-        preparation.forks = can_fork and preparation.hold(self.running)
-        if preparation.forks:
-            self.process = preparation.prepared(self.limits, self.deadline, last=False)
-        if not self.process:
-            preparation.forks = False
-            self._prepare()
 
 
 def _bare(name: str) -> str:

@@ -127,6 +127,15 @@ class Forked(Process):
         self.forgiven = self.output.size
         return self.watchdog.renew()
 
+    def begin_anew(self, limits: Limits, deadline: float | None) -> None:
+        self.watchdog.renew()
+        self._drain()
+        used = self.watchdog.cpu - self.watchdog.charged
+        self.limits, self.spent = limits, self.spent._replace(cpu=-used, waited=0)
+        self.watchdog = Watchdog(self.server, limits, deadline, -used)
+        self.output, self.forgiven = Output(self.output.marks), 0
+        self.printed.clear()
+
     def take_printed(self) -> bytes:
         printed = bytes(self.printed)
         self.printed.clear()
@@ -151,7 +160,8 @@ class Forked(Process):
         if not server.scratch.remember():
             return None
         self._drain()
-        return HeldChild(self, Spent(own.cpu + own.reaped, self.watchdog.waited, procfs.peak(self.pid)))
+        cpu = max(0, self.spent.cpu + own.cpu + own.reaped)
+        return HeldChild(self, Spent(cpu, self.watchdog.waited, procfs.peak(self.pid)))
 
     def stop(self) -> Ending:
         room = min(self.watchdog.room, self.scratch.room())

@@ -13,6 +13,8 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     processes: Annotated[int, Meta(ge=1, le=4096, description="Processes and threads at one time")] = 128
     disk: Annotated[int, Meta(ge=1, le=1 << 22, description="MiB of files written")] = 256
     output: Annotated[int, Meta(ge=1, le=1 << 22, description="MiB printed")] = 64
+    prepare: Annotated[float, Meta(gt=0, le=86_400, description="CPU seconds for a build, or a whole notebook")] = 120
+    cell: Annotated[float, Meta(gt=0, le=86_400, description="CPU seconds for one cell of a notebook")] = 30
 
     @property
     def waiting(self) -> float:

@@ -32,9 +32,9 @@ class Output:
 
     HEAD, TAIL = 6000, 2000
 
-    def __init__(self) -> None:
+    def __init__(self, marks: tuple[bytes, ...] = ()) -> None:
         self.size, self._head, self._tail = 0, b"", b""
-        self.marks: tuple[bytes, ...] = ()  # how a runtime starts to say where a dying process was
+        self.marks = marks  # how a runtime starts to say where a dying process was
         self.last_words = b""  # which is kept apart
 
     def add(self, data: bytes) -> None:
@@ -72,6 +72,10 @@ class Process(ABC):
     @abstractmethod
     def renew(self) -> float:
         """Start a fresh time and output budget. Returns the CPU seconds spent of the last one."""
+
+    @abstractmethod
+    def begin_anew(self, limits: Limits, deadline: float | None) -> None:
+        """Forget the time and the output so far, and keep these limits from now on."""
 
     @abstractmethod
     def stop(self) -> Ending:

@@ -81,6 +81,11 @@ class Spawned(Process):
         before, self.started, self.forgiven = self.started, time.monotonic(), self.output.size
         return self.started - before
 
+    def begin_anew(self, limits: Limits, deadline: float | None) -> None:
+        self.limits, self.deadline = limits, deadline
+        self.output, self.forgiven = Output(self.output.marks), 0
+        self.started = self.born = time.monotonic()
+
     def stop(self) -> Ending:
         if os.name == "posix":
             with contextlib.suppress(OSError):

@@ -1,0 +1,1 @@
+"""`autograder import`: another grader's assignment into one of ours."""
