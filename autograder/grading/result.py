@@ -85,6 +85,7 @@ class Result(Struct, kw_only=True, frozen=True):
     remarks: list[str] = []  # for staff
     files: Files = {}
     attachments: Files = {}  # what staff need for marking
+    shown: Files = {}  # for staff: the outputs of our own run of each notebook, by its name
     reference_files: Files = {}
     confined: bool = True
     ran: int = 0  # tests for which the student's code ran, not being in the cache

@@ -76,5 +76,5 @@ def _without_running(subject: Subject, facts: Facts, submission: Submission, reu
     if facts.main and facts.main.recorded:
         return restored(grader, assignment, submission, facts.main.recorded)
     if reuse and (stored := subject.store.result(subject.name, submission.student)):
-        return replace(grader.result(assignment, submission, stored.tests), extra=stored.extra)
+        return replace(grader.result(assignment, submission, stored.tests), extra=stored.extra, shown=stored.shown)
     return None
