@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from ..assignment.assignment import Assignment
 from ..assignment.uses import exposed
 from ..assignment.variants import Variant
@@ -9,6 +11,7 @@ from ..errors import GraderError
 from ..formats.files import Files
 from ..formats.text import count, number
 from ..grading.grader import Grader
+from ..grading.questions import with_question_rules
 from ..grading.result import Result, TestResult
 from ..grading.scoring import GIVEN
 from ..submission.submission import Submission
@@ -81,9 +84,10 @@ def other_solutions(assignment: Assignment) -> dict[str, Files]:
 
 
 def grade_each(grader: Grader, solutions: Sequence[tuple[Assignment, str, Files]]) -> list[Result]:
-    """Graded side by side, and returned in order."""
+    """Graded side by side, and returned in order. Each test stands alone, whatever its question's rules."""
     pairs = [(assignment, Submission(name, files)) for assignment, name, files in solutions]
-    results = {id(submission): result for submission, result in grader.grade_all(pairs, spread=True)}
+    graded = grader.grade_all(pairs, spread=True, each_alone=True)
+    results = {id(submission): result for submission, result in graded}
     return [results[id(submission)] for _, submission in pairs]
 
 
@@ -121,7 +125,8 @@ def _starter(assignment: Assignment, grader: Grader) -> Finding:
     (result,) = grade_each(grader, [(assignment, "starter", assignment.starter)])
     if result.errors:
         return Finding("FAIL", "starter", "the grader cannot score it", errors(result))
-    judged = [test for test in result.tests if test.verdict.message != GIVEN]
+    shown = replace(result, tests=[replace(test, visibility="visible") for test in result.tests])
+    judged = [test for test in with_question_rules(shown, assignment).tests if test.verdict.message != GIVEN]
     if free := {label(test): test.earned for test in judged if test.earned and test.earned > 0}:
         details = [f"{name}: {number(points)}" for name, points in free.items()]
         return Finding("FAIL", "starter", f"earns {number(sum(free.values()))} for no work", details)

@@ -39,7 +39,8 @@ def leaning(assignment: Assignment) -> Iterator[Finding]:
 
 def unsteady(assignment: Assignment, grader: Grader, first: Result) -> Iterator[Finding]:
     """Run the reference again, as a student's work, to see whether its answers move."""
-    again = grader.grade(assignment, Submission("reference", assignment.reference), fresh=True)
+    work = [(assignment, Submission("reference", assignment.reference))]
+    _, again = next(grader.grade_all(work, spread=True, fresh=True, each_alone=True))
     for before, after in zip(first.tests, again.tests, strict=False):
         if _standing(before) != _standing(after):
             advice = "Take the clock, `os.urandom` and the order of objects in a set out of its answer"

@@ -20,6 +20,7 @@ from ..submission.submission import Submission
 from .cache import Cache
 from .diagnosis import Suspect, diagnose
 from .pool import Pool, cores
+from .questions import with_question_rules
 from .reference import Reference
 from .result import Result, TestResult, fingerprint
 from .runner import Run, Runner
@@ -30,6 +31,7 @@ class _Started(NamedTuple):
     assignment: Assignment
     submission: Submission
     run: Run
+    each_alone: bool
 
 
 def ungraded(student: str, assignment: str, seed: int, problem: str = "", error: str = "") -> Result:
@@ -76,18 +78,21 @@ class Grader:
         spread: bool = False,
         fresh: bool = False,
         meanwhile: Callable[[], object] = tuple,
+        each_alone: bool = False,
     ) -> Iterator[tuple[Submission, Result]]:
         """Results as they finish, with few submissions in memory at once.
 
         `spread` shares each submission's tests among the workers, which suits a handful of submissions.
         `fresh` runs them even if they are in the cache.
         `meanwhile` is called once, when the workers first have all that they can be given.
+        `each_alone` leaves out what one test's failure costs others, by `all_or_nothing` and `requires`.
         """
         pending: list[_Started] = []
         room, meanwhile = 4 * self.jobs, functools.cache(meanwhile)
         for assignment, submission in submissions:
             try:
-                pending.append(_Started(assignment, submission, self._start(assignment, submission, spread, fresh)))
+                run = self._start(assignment, submission, spread, fresh)
+                pending.append(_Started(assignment, submission, run, each_alone))
             except GraderError as error:
                 yield submission, self.result(assignment, submission, [], str(error))
             if len(pending) > room:
@@ -175,7 +180,7 @@ class Grader:
             if all(running):
                 wait([futures[-1] for futures in running], return_when=FIRST_COMPLETED)
 
-    def _scored(self, assignment: Assignment, submission: Submission, run: Run) -> Result:
+    def _scored(self, assignment: Assignment, submission: Submission, run: Run, each_alone: bool) -> Result:
         seen, reference = run.result(), self.reference(assignment)
         tests = []
         for key in assignment.items:
@@ -187,7 +192,8 @@ class Grader:
         except UsageError as error:  # a stale mistake costs a hint, not a grade; `check` reports it
             extra["mistakes_error"] = str(error)
         lasting = all(one.lasting for one in (*seen.values(), *reference.seen.values()))
-        return replace(self.result(assignment, submission, tests), ran=run.ran, lasting=lasting, extra=extra)
+        result = replace(self.result(assignment, submission, tests), ran=run.ran, lasting=lasting, extra=extra)
+        return result if each_alone else with_question_rules(result, assignment)
 
     def _diagnosed(self, assignment: Assignment, tests: list[TestResult]) -> list[TestResult]:
         for question in dict.fromkeys(test.question for test in tests if test.failed):
