@@ -71,3 +71,11 @@ class Course:
         return Graded(
             process, self.folder / "results" / folder_name(work.name.removesuffix(".zip")) / Path(assignment).name
         )
+
+
+def notebook(*cells, **metadata):
+    """A notebook's bytes. A cell is its code, or a dict of its fields."""
+    plain = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    full = [plain | (cell if isinstance(cell, dict) else {"source": cell}) for cell in cells]
+    full = [cell | {"source": textwrap.dedent(cell["source"]).strip("\n")} for cell in full]
+    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": metadata, "cells": full}).encode()

@@ -34,7 +34,8 @@ def test_what_runs_behind_the_wall_needs_only_the_standard_library():
     for path in paths:
         outside = {name.partition(".")[0] for name in imports(path) if name not in names}
         # A library is loaded only for one of its own values, which cannot arise without it.
-        assert outside <= {*sys.stdlib_module_names, "numpy"}, path
+        allowed = {"numpy", "IPython", "traitlets"} if "notebook" in path.parts else {"numpy"}
+        assert outside <= {*sys.stdlib_module_names, *allowed}, path
 
 
 def test_the_tests_mirror_the_code():

@@ -13,12 +13,15 @@ import yaml
 
 from ..checks.context import FROZEN, Context, Materials
 from ..checks.data import DataSpec, Rows
+from ..checks.whole_run import WholeRun
 from ..errors import GraderError, UsageError
 from ..formats.files import Files
+from ..formats.notebooks import ENDING as NOTEBOOK
 from ..formats.typed_yaml import Reader, compose
 from ..languages.base import Language
 from ..languages.connection import Code
 from ..languages.python.names import Names, names_in, owned_by_tests, used
+from ..languages.python.source import is_script_of_notebook, python_of
 from ..values.compare import Comparison
 from ..values.tolerance import Tolerance
 from . import host
@@ -86,6 +89,17 @@ class Assignment:
             ignore_printing=test.ignore_printing,
         )
 
+    @functools.cached_property
+    def runs(self) -> dict[str, Item]:
+        """The tests, and for each notebook one that is worth nothing and keeps what its cells showed."""
+        runs = dict(self.items)
+        for item in self.items.values():
+            file = item.test.file or self.spec.files[0]
+            if file.endswith(NOTEBOOK) and f"/{file}" not in runs:
+                test = Test(name=file, check=WholeRun(), file=item.test.file, limits=item.test.limits)
+                runs[f"/{file}"] = item._replace(key=f"/{file}", test=test)
+        return runs
+
     @property
     def points(self) -> Fraction:
         """The maximum, which extra credit comes on top of."""
@@ -96,6 +110,7 @@ class Assignment:
         if question is None:
             return self
         part = copy.copy(self)
+        vars(part).pop("runs", None)
         part.items = {key: item for key, item in self.items.items() if item.question.id == question}
         return part
 
@@ -110,6 +125,8 @@ class Assignment:
     def code(self, test: Test, files: Files) -> tuple[Language, Code]:
         """What a test puts behind the wall, given a submission's files."""
         language, names = self.language(test)
+        if names and is_script_of_notebook(names[0], files):
+            language = self.registry.languages[NOTEBOOK]()
         own = self.provided_to(test)
         laid, secret = lay_over(files, self.provided | own), bool(own) and test.is_held_out
         return language, Code(
@@ -123,10 +140,13 @@ class Assignment:
         )
 
     def setup(self, item: Item) -> list[str]:
+        if item.key not in self.items:
+            return []
         return [part.setup for part in (self.spec, item.question, item.test) if part.setup]
 
     def names_in(self, solution: Files) -> Names:
-        sources = {name: data for name, data in solution.items() if name in self.spec.files and name.endswith(".py")}
+        own = (name for name in solution if name in self.spec.files and name.endswith((".py", NOTEBOOK)))
+        sources = {name: python_of(name, solution[name]) for name in own}
         modules = {name.partition("/")[0].removesuffix(".py") for name in solution}
         return names_in(sources, modules - {name.removesuffix(".py") for name in self.provided})
 
@@ -193,7 +213,7 @@ class Assignment:
         if not self.spec.provided or all(test.visibility == "visible" for test in tests):
             return {}
         code = Layout(self.folder, []).read(("plugin", "reference", "starter"))
-        public = [data for name, data in code.items() if name.endswith(".py")]
+        public = [data for name, data in code.items() if name.endswith((".py", NOTEBOOK))]
         public += [part.setup.encode() for part in (self.spec, *self.spec.questions)]
         shown = [text_of(test, self.layout) for test in tests if test.visibility == "visible"]
         hidden = [text_of(test, self.layout) for test in tests if test.visibility != "visible"]

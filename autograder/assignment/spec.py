@@ -152,3 +152,8 @@ class Spec(Inherited, kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         require_python(self.before_each_cell, "`before_each_cell`")
+        earlier: set[str] = set()
+        for question in self.questions:
+            if unknown := [name for name in question.requires if name not in earlier]:
+                raise ValueError(f"{question.id} requires {unknown[0]}, which is no earlier question")
+            earlier.add(question.id)

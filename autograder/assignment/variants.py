@@ -9,6 +9,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 
 from ..errors import UsageError
+from ..formats import notebooks
 from ..formats.files import Files, read_folder
 from ..formats.typed_yaml import Reader
 from .spec import Spec
@@ -58,8 +59,29 @@ def _changed(files: Files, changes: list[Change], main: str, origin: Path) -> Fi
     files = dict(files)
     for change in changes:
         name = change.file or main
-        text, find = files.get(name, b"").replace(b"\r\n", b"\n"), change.find.encode()
-        if find and text.count(find) != 1:
-            raise UsageError(f"{origin}: `{change.find}` must stand once in {name}, not {text.count(find)} times")
-        files[name] = text.replace(find, change.put.encode()) if find else text + b"\n\n" + change.put.encode()
+        change_in = _change_notebook if name.endswith(notebooks.ENDING) else _change_text
+        files[name], places = change_in(files.get(name, b""), change)
+        if change.find and places != 1:
+            raise UsageError(f"{origin}: `{change.find}` must stand once in {name}, not {places} times")
     return files
+
+
+def _change_text(data: bytes, change: Change) -> tuple[bytes, int]:
+    """The changed file, and the number of places that were changed."""
+    text, find, put = data.replace(b"\r\n", b"\n"), change.find.encode(), change.put.encode()
+    return text.replace(find, put) if find else text + b"\n\n" + put, text.count(find)
+
+
+def _change_notebook(data: bytes, change: Change) -> tuple[bytes, int]:
+    try:
+        notebook = notebooks.document(data)
+    except notebooks.Damaged as damage:
+        raise UsageError(f"The reference notebook {damage}.") from None
+    places = 0
+    for cell in notebook["cells"]:
+        if change.find and cell.get("cell_type") == "code":
+            places += cell["source"].count(change.find)
+            cell["source"] = cell["source"].replace(change.find, change.put)
+    if not change.find:
+        notebook["cells"].append(notebooks.code_cell(change.put))
+    return notebooks.written(notebook), places

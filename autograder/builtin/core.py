@@ -1,4 +1,4 @@
-"""The bundled assignments, Python, the kinds of check, the metrics and the reports."""
+"""The bundled assignments, Python and notebooks, the kinds of check, the metrics and the reports."""
 
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from ..checks.program import Program
 from ..checks.suite.check import Suite
 from ..checks.written import Written
 from ..languages.base import Language
+from ..languages.notebook.language import Notebook
 from ..languages.python.language import Python
 from ..ml.competition import Competition
 from ..ml.curve import RubricWithCurve
@@ -34,7 +35,7 @@ def autograder_checks() -> list[type[Check]]:
 
 @hookimpl
 def autograder_languages() -> list[type[Language]]:
-    return [Python]
+    return [Python, Notebook]
 
 
 @hookimpl

@@ -26,6 +26,7 @@ class Observation(Struct, array_like=True):
     error: str = ""  # a grader error
     lasting: bool = True  # False keeps it out of the cache
     memory: int = 0  # MiB at the peak; 0 where unknown
+    cause: Failure | None = None  # an earlier cell's, which may be why the test fails
 
 
 class Measure(Struct, kw_only=True):

@@ -47,7 +47,7 @@ def run_digests(assignment: Assignment, confined: bool) -> dict[str, str]:
             *assignment.unreleased,
         ]
     )
-    return {key: digest([shared, *_own_inputs(assignment, item)]) for key, item in assignment.items.items()}
+    return {key: digest([shared, *_own_inputs(assignment, item)]) for key, item in assignment.runs.items()}
 
 
 def _own_inputs(assignment: Assignment, item: Item) -> list[str]:

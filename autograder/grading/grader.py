@@ -15,6 +15,7 @@ from ..assignment.variants import Variant
 from ..checks.verdict import Observation
 from ..errors import GraderError, UsageError
 from ..languages.failure import Failure
+from ..languages.notebook.notes import notes_on
 from ..sandbox.wall import shares_folders
 from ..submission.submission import Submission
 from .cache import Cache
@@ -153,7 +154,8 @@ class Grader:
         if self.deadline:
             return self._start_against_time(assignment, submission, self.deadline)
         workers = self.jobs if spread else 1
-        return self.runner.start(assignment, submission.files, _runnable(assignment), workers=workers, fresh=fresh)
+        tests = [*_runnable(assignment), *_whole_runs(assignment)]
+        return self.runner.start(assignment, submission.files, tests, workers=workers, fresh=fresh)
 
     def _start_against_time(self, assignment: Assignment, submission: Submission, end: float) -> Run:
         """Give every test a short turn first, so that many endless ones cannot keep a quick one from its points.
@@ -165,9 +167,10 @@ class Grader:
         tests = sorted(costs, key=costs.__getitem__)
         share = (end - time.time()) / (2 * len(tests) or 1)
         turns = {key: max(share, 4 * cost) for key, cost in costs.items()}
-        self.runner.start(assignment, submission.files, tests, deadline=Deadline(end, turns)).result()
+        whole = _whole_runs(assignment)
+        self.runner.start(assignment, submission.files, tests + whole, deadline=Deadline(end, turns)).result()
         tests.sort(key=lambda key: assignment.items[key].test.limits.time)
-        return self.runner.start(assignment, submission.files, tests, deadline=Deadline(end))
+        return self.runner.start(assignment, submission.files, tests + whole, deadline=Deadline(end))
 
     def _finished(self, pending: list[_Started], room: int) -> Iterator[tuple[Submission, Result]]:
         while pending:
@@ -193,6 +196,7 @@ class Grader:
             extra["mistakes_error"] = str(error)
         lasting = all(one.lasting for one in (*seen.values(), *reference.seen.values()))
         result = replace(self.result(assignment, submission, tests), ran=run.ran, lasting=lasting, extra=extra)
+        result = _with_notebooks(result, assignment, seen)
         return result if each_alone else with_question_rules(result, assignment)
 
     def _diagnosed(self, assignment: Assignment, tests: list[TestResult]) -> list[TestResult]:
@@ -212,6 +216,18 @@ class Grader:
 
 def _runnable(assignment: Assignment) -> list[str]:
     return [key for key, item in assignment.items.items() if item.test.check.runs_code]
+
+
+def _whole_runs(assignment: Assignment) -> list[str]:
+    return [key for key in assignment.runs if key not in assignment.items]
+
+
+def _with_notebooks(result: Result, assignment: Assignment, seen: dict[str, Observation]) -> Result:
+    """With what their cells showed, and a note on those that failed."""
+    runs = {assignment.runs[key].test.name: seen[key].value for key in _whole_runs(assignment) if key in seen}
+    shown = {file: run for file, run in runs.items() if run}
+    notes = [note for file in shown for note in notes_on(file, result.files[file], shown[file])]
+    return replace(result, shown=shown, notes=[*result.notes, *notes]) if shown else result
 
 
 def _nothing_run(assignment: Assignment, test: str, submission: Submission) -> Observation:

@@ -12,14 +12,15 @@ from ..values import codec
 
 
 def encode(seen: Observation) -> bytes:
-    failure = asdict(seen.failure) if seen.failure else None
-    return codec.dumps([seen.value, failure, seen.output, seen.cpu, seen.error, seen.lasting, seen.memory], raw=True)
+    failure, cause = (asdict(one) if one else None for one in (seen.failure, seen.cause))
+    fields = [seen.value, failure, seen.output, seen.cpu, seen.error, seen.lasting, seen.memory, cause]
+    return codec.dumps(fields, raw=True)
 
 
 def decode(data: bytes) -> Observation:
-    value, fields, output, cpu, error, lasting, memory = codec.loads(data)
-    failure = Failure(**fields) if fields else None
-    return Observation(value, failure, output, cpu, error, lasting, memory)
+    value, failure, output, cpu, error, lasting, memory, cause = codec.loads(data)
+    failure, cause = (Failure(**fields) if fields else None for fields in (failure, cause))
+    return Observation(value, failure, output, cpu, error, lasting, memory, cause)
 
 
 def frozen_path(folder: Path, role: str, test: str) -> Path:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from ..assignment.assignment import Item
 from ..checks.verdict import OPEN, Observation, Part, Verdict, clamp
 from ..errors import GraderError, describe
+from ..languages.failure import Failure
 from .result import TestResult
 
 _BLAMELESS = ("passed", "missing", "not run", *OPEN)  # the outcomes that are no fault of the code's
@@ -27,6 +28,7 @@ def score(
     except (Exception, SystemExit) as error:
         judged = grader_error(describe(error))
     if isinstance(judged, Verdict):
+        judged = _with_cause(judged, seen.cause)
         whole = Part(name=item.test.name, verdict=judged, number=item.number, output=seen.output, cpu=seen.cpu)
         parts = [(whole, item.context.points)]
     else:
@@ -34,6 +36,13 @@ def score(
     by_name = {result.name: result for result in theirs or ()}
     results = [_result(item, part, points, len(parts), by_name.get(part.name), seen.memory) for part, points in parts]
     return with_credit(item, results)
+
+
+def _with_cause(verdict: Verdict, cause: Failure | None) -> Verdict:
+    if not cause or verdict.outcome in _BLAMELESS:
+        return verdict
+    detail = f"{verdict.detail}\n\n{cause.detail}".strip()
+    return replace(verdict, message=f"{verdict.message} {cause.message}", detail=detail)
 
 
 def with_credit(item: Item, results: list[TestResult]) -> list[TestResult]:

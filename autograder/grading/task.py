@@ -47,7 +47,7 @@ def groups(assignment: Assignment, tests: Iterable[str]) -> list[list[str]]:
     """The tests that may start from one preparation."""
     found: dict[object, list[str]] = {}
     for key in tests:
-        test = assignment.items[key].test
+        test = assignment.runs[key].test
         secrecy = test.visibility, test.check.held_out
         start = (
             test.file,
@@ -67,8 +67,8 @@ def perform(task: Task) -> dict[str, bytes]:
     assignment = load(task.folder, task.seed)
     encoded = {}
     for keys in groups(assignment, task.tests):
-        items = [assignment.items[key] for key in keys]
-        for key, seen in zip(keys, _run_group(wall, assignment, items, task), strict=True):
+        items = [assignment.runs[key] for key in keys]
+        for key, seen in _run_group(wall, assignment, items, task):
             encoded[key] = _encoded(seen)
     return encoded
 
@@ -78,17 +78,20 @@ def close_walls() -> None:
         _walls.popitem()[1].close()
 
 
-def _run_group(wall: Wall, assignment: Assignment, items: list[Item], task: Task) -> Iterator[Observation]:
+def _run_group(wall: Wall, assignment: Assignment, items: list[Item], task: Task) -> Iterator[tuple[str, Observation]]:
     try:
         language, code = assignment.code(items[0].test, task.files)
         preparation = language.preparation(wall, code)
     except (Exception, SystemExit) as error:
-        yield from [_grader_error(error)] * len(items)
+        yield from ((item.key, _grader_error(error)) for item in items)
         return
+    preparation.end = task.deadline.end if task.deadline else None
+    preparation.keeps_displays = any(item.key not in assignment.items for item in items)
+    items.sort(key=lambda item: preparation.position(item.test.at))
     with preparation:
         for item in items:
             deadline = task.deadline.of(item.key) if task.deadline else None
-            yield _observe(preparation, item, assignment.setup(item), deadline, last=item is items[-1])
+            yield item.key, _observe(preparation, item, assignment.setup(item), deadline, last=item is items[-1])
 
 
 def _observe(preparation: Preparation, item: Item, setup: list[str], deadline: float | None, last: bool) -> Observation:
@@ -110,7 +113,8 @@ def _observe(preparation: Preparation, item: Item, setup: list[str], deadline: f
         raise
     except (Exception, SystemExit) as error:
         return _grader_error(error)
-    return Observation(student.kept, failure, student.output, student.cpu, "", student.lasting, student.memory)
+    used = student.output, student.cpu, "", student.lasting, student.memory
+    return Observation(student.kept, failure, *used, preparation.remark(student))
 
 
 def _grader_error(error: BaseException) -> Observation:

@@ -46,6 +46,7 @@ class Connection:
         self.lasting = True  # False once something has happened that might not happen again
         self.being = ""  # `imported`, say, while the process has seen no input and so can give nothing away
         self.folder = ""  # of the submission, in which the code starts
+        self.sources: list[str] = []  # the test's code that has been sent
         self.found_disk_full = False  # which its own code may say falsely
         self._bytes = self._items = self._printed = 0  # that it has sent so far
 
@@ -126,6 +127,10 @@ class Connection:
             raise StudentError(replace(error.failure, unusable=f"{file} could not be {being}")) from None
         finally:
             self.being = ""
+
+    def forget(self) -> None:
+        """Drop the accounts of what earlier processes sent."""
+        self._bytes = self._items = self._printed = 0
 
     def renew(self) -> float:
         """Give the process a fresh time budget. Returns the CPU seconds that it spent of the last one."""

@@ -35,6 +35,8 @@ class Preparation:
         self.folder, self.files = laid_out(code.files)
         self.failed: dict[Limits, Failed] = {}
         self.forks = True  # False once each test is known to need a preparation of its own
+        self.end: float | None = None  # when a platform's time runs out, whatever a test's turn is
+        self.keeps_displays = False  # whether staff will see what a notebook shows
         self._held: Held | None = None
 
     def __enter__(self) -> "Preparation":
@@ -51,6 +53,18 @@ class Preparation:
         process = server.start(limits, deadline)
         process.output.marks = self.language.last_words
         return process
+
+    def position(self, place: str) -> int:
+        """Tests run in the order of their places, where a language has those."""
+        return 0
+
+    def take_back(self, student: "Student") -> bool:
+        """At the end of a test: whether its process was only lent, and so lives on."""
+        return False
+
+    def remark(self, student: "Student") -> Failure | None:
+        """What went wrong in preparing that may be why this test fails."""
+        return None
 
     def start(self, student: "Student") -> None:
         """Give a test a process in which the submission is prepared. Raises StudentError if that fails."""

@@ -31,7 +31,7 @@ class Student(Connection):
     ) -> None:
         super().__init__(preparation.code, limits)
         self.language, self.wall = preparation.language, preparation.wall
-        self._preparation, self.deadline, self.last = preparation, deadline, last
+        self.preparation, self.deadline, self.last = preparation, deadline, last
         self.folder, self._setup, self.at = preparation.folder, setup, at
 
     def run(self, code: str, /, **names: object) -> Any:
@@ -66,7 +66,7 @@ class Student(Connection):
         """Have a process in which the submission is prepared: imported, say. Then run the test's `setup`."""
         if self.process:
             return
-        self._preparation.start(self)
+        self.preparation.start(self)
         for code in self._setup:
             self.language.run(self, f"{code}\nNone", {})
         self._take_printed()
@@ -74,10 +74,14 @@ class Student(Connection):
     def start_unprepared(self) -> None:
         """Have a process in which none of the student's code has run."""
         if not self.process:
-            self.process = self._preparation.fresh(self.limits, self.deadline)
+            self.process = self.preparation.fresh(self.limits, self.deadline)
             if self.folder:
                 self.call(child.enter, self.folder)
             self.language.begin(self)
+
+    def stop(self) -> None:
+        if self.process and not self.preparation.take_back(self):
+            super().stop()
 
     def meaning(self, error: Raised) -> Failure:
         return self.language.explain(error, self)

@@ -6,7 +6,9 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 
 from ..formats.files import Files
+from ..formats.notebooks import ENDING as NOTEBOOK
 from ..languages import folders
+from ..languages.python.source import notebook_for, script_of
 from .archives import ENDING
 from .collect import Unpacked
 from .submission import Submission
@@ -65,6 +67,8 @@ class Matcher:
         wanted = self.wanted[assignment]
         flattened = [posixpath.basename(file) for file in wanted if "/" in file and not file.endswith("__init__.py")]
         tops = next(filter(None, (_copies(self.unpacked.files, file) for file in (*wanted, *flattened))), {})
+        if not tops and wanted and (notebook := self._notebook(self.unpacked.files, wanted[0])):
+            tops = _copies([notebook], notebook_for(wanted[0]))
         own = {top: names for top, names in tops.items() if self._owner(top) == assignment}
         tops = own or {top: names for top, names in tops.items() if not self._others(top, assignment)}
         return {top: names for top, names in tops.items() if not any(above in tops for above in _folders_above(top))}
@@ -112,7 +116,7 @@ class Matcher:
         wanted = self.wanted[assignment]
         own = {name: data for name, data in self.unpacked.files.items() if self._owner(name) in (None, assignment)}
         tops = self._tops(assignment)
-        if not tops and (only := self._only_code(own, assignment)):
+        if not tops and (only := self._only_code(own, assignment) or self._notebook(own, wanted[0])):
             tops = {only[: only.rfind("/") + 1]: [only]}
         candidates = [name for names in tops.values() for name in names]
         if len(candidates) > 1:
@@ -141,6 +145,10 @@ class Matcher:
                 files.setdefault(f"{package}/{name}", files[name])
         if not copies and file == wanted[0] and (only := self._only_code(files, assignment)):
             copies = [only]
+        if not copies and file == wanted[0] and (notebook := self._notebook(files, file)):
+            files[notebook_for(file)] = files.pop(notebook)
+            files[file] = script_of(files[notebook_for(file)])
+            return f"{notebook} was graded as {file}, which is what you were asked for. Its cells ran in order."
         if len(copies) != 1:
             return f"{file} is missing. {self.contents()}"
         files[file] = files.pop(copies[0])
@@ -159,6 +167,14 @@ class Matcher:
             ours = set(map(posixpath.basename, self.provided(assignment)))
             found = [name for name in found if posixpath.basename(name) not in ours]
         return found[0] if ending and len(found) == 1 else None
+
+    def _notebook(self, files: Files, wanted: str) -> str | None:
+        """The notebook that was handed in for a `.py` file: the one of that name, or else the only one."""
+        known = {posixpath.basename(file).lower() for names in self.wanted.values() for file in names}
+        found = [name for name in files if name.lower().endswith(NOTEBOOK)]
+        found = [name for name in found if _COPY.sub("", posixpath.basename(name).lower()) not in known]
+        named = [name for names in _copies(found, notebook_for(wanted)).values() for name in names]
+        return (named or found)[0] if wanted.endswith(".py") and len(named or found) == 1 else None
 
     def _around(self, top: str, beside: Files, assignment: str) -> Files:
         """What lies beside a folder such as `src/`, as far out as the assignment's own folder or zip."""

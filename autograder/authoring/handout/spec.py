@@ -45,13 +45,17 @@ def home_spec(
 ) -> bytes:
     """`datasets` are those to keep, each with the keys to change in it."""
     spec = _plain(compose(assignment.folder / "spec.yaml"))
-    items, questions = iter(assignment.items.values()), []
+    items = iter(assignment.items.values())
+    questions: list[dict[str, Any]] = []
     for question in spec["questions"]:
         kept = []
         for test, item in zip(question["tests"], items, strict=False):
             if item.key in tests:
                 kept.append(test | ({} if item.test.points is None else {"points": str(item.test.points)}))
         question.pop("points", None)
+        if "requires" in question:
+            at_home = {earlier["id"].value for earlier in questions}
+            question["requires"] = [name for name in item.question.requires if name in at_home]
         if kept:
             questions.append(question | {"tests": kept})
     written = {name: spec["datasets"][name] for name in assignment.spec.datasets}  # a plugin has the others

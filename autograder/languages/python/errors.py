@@ -25,8 +25,8 @@ _PYTHON_2_NAMES |= {"has_key", "maxint", "cPickle", "izip"}
 _INSTALLED_AS = {"sklearn": "scikit-learn", "PIL": "pillow", "yaml": "PyYAML"}
 
 
-def explain(error: Raised, process: Connection) -> Failure:
-    code, kind = process.code, _built_in(error.classes)
+def explain(error: Raised, process: Connection, code: Code) -> Failure:
+    kind = _built_in(error.classes)
     if kind == "ModuleNotFoundError" and (missing := _missing(error.name.partition(".")[0], code)):
         return missing
     if kind == "MemoryError":
@@ -49,14 +49,14 @@ def explain(error: Raised, process: Connection) -> Failure:
     return Failure("exception", f"{message} {advice}".rstrip(), "\n".join([*trace, last]), error.classes[:20], text)
 
 
-def locate(failure: Failure, stack: str, process: Connection) -> Failure:
+def locate(failure: Failure, stack: str, process: Connection, code: Code) -> Failure:
     """`stack` is as faulthandler writes it, the innermost call first."""
     start = f"{process.folder}/".lstrip("/")
     frames = [
         (path.replace("\\", "/").removeprefix(start), int(line), function)
         for path, line, function in _STACK_LINE.findall(stack.partition("Current thread")[2] or stack)
     ]
-    return _placed(failure, frames[:10][::-1], process.code)
+    return _placed(failure, frames[:10][::-1], code)
 
 
 def _placed(failure: Failure, claimed: list[Frame], code: Code) -> Failure:

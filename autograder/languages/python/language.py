@@ -30,13 +30,17 @@ class Python(Language):
     last_words = (b"Fatal Python error: ", b"Stack (most recent call first):")  # faulthandler's
 
     def runtime(self, code: Code) -> Runtime:
-        packages = installed(code.packages)
+        return self.runtime_for(code.packages, code.files)
+
+    def runtime_for(self, allowed: tuple[str, ...], files: Mapping[str, bytes], more: tuple[str, ...] = ()) -> Runtime:
+        """`more` are packages that we need there ourselves."""
+        packages = installed((*allowed, *more))
         return Runtime(
             readable=tuple(packages.paths),
             listable=tuple(sorted(set(packages.places.values()))),
             environment=tuple(_ENVIRONMENT.items()),
             set_up=interpreter.set_up,
-            arguments=(tuple(packages.places.items()), preloads(code.packages, code.files)),
+            arguments=(tuple(packages.places.items()), preloads(allowed, files)),
         )
 
     def begin(self, process: Connection) -> None:
@@ -51,7 +55,7 @@ class Python(Language):
         return can_fork and not any(b"getpid" in source for source in sources)  # it may have kept its id
 
     def run(self, process: Connection, source: str, names: dict[str, object]) -> Any:
-        return process.call(interpreter.run, *compiled(source), _test_names(process, source), names)
+        return process.call(interpreter.run, *sendable(process, source), names)
 
     def run_program(self, process: Connection, invocation: Invocation) -> Any:
         file = process.code.names[0]
@@ -65,21 +69,22 @@ class Python(Language):
             raise
 
     def explain(self, error: Raised, process: Connection) -> Failure:
-        return errors.explain(error, process)
+        return errors.explain(error, process, process.code)
 
     def locate(self, failure: Failure, last_words: str, process: Connection) -> Failure:
-        return errors.locate(failure, last_words, process)
+        return errors.locate(failure, last_words, process, process.code)
 
 
 def interact(process: Connection, source: str, with_repr: bool) -> Any:
     """As at the prompt: the value, the name of its class, and its reprs if they are wanted."""
-    return process.call(interpreter.interact, *compiled(source), _test_names(process, source), with_repr)
+    return process.call(interpreter.interact, *sendable(process, source), with_repr)
 
 
-def _test_names(process: Connection, source: str) -> list[list[str]]:
-    """Only those in this code, so that the student's process learns nothing else of the reference."""
+def sendable(process: Connection, source: str) -> list[object]:
+    """Compiled, and with only those of the test's own names that it uses: the rest would tell of the reference."""
+    process.sources.append(source)
     owned = process.code.test_names
-    return [[name, owned[name]] for name in used(source) if name in owned]
+    return [*compiled(source), [[name, owned[name]] for name in used(source) if name in owned]]
 
 
 def _sendable(types: Mapping[str, Any]) -> list[list[object]]:

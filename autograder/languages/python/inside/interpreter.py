@@ -133,6 +133,12 @@ def begin(caps: list[list[int]], own: list[str], folder: str, types: list[tuple[
     sys.argv = [""]
 
 
+def forget_test() -> None:
+    """For a process that outlives a test."""
+    scope.clear()
+    scope["__name__"] = "__main__"
+
+
 def import_files(files: list[str]) -> bool:
     """Import the first. Returns False if that changed something that a fork would lose, and the judge cannot see."""
     before = _surroundings()

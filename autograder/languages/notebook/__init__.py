@@ -1,0 +1,1 @@
+"""Jupyter notebooks, which run without a kernel."""

@@ -1,0 +1,1 @@
+"""A notebook behind the wall. Besides the standard library, this needs IPython."""
