@@ -18,7 +18,8 @@ def grader_files() -> Files:
     """This very grader as an importable package, however it was installed, without any assignment."""
     package = read_folder(Path(__file__).resolve().parents[1])
     code = {name: data for name, data in package.items() if not name.startswith(("_assignments/", "_templates/"))}
-    return under("autograder", code | under("_templates", read_folder(bundled("templates"))))
+    templates = {name: data for name, data in read_folder(bundled("templates")).items() if not name.startswith("new/")}
+    return under("autograder", code | under("_templates", templates))
 
 
 def run_from_copy(files: Files, *arguments: str) -> None:
