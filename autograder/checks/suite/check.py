@@ -105,7 +105,7 @@ def _without_own(files: Files, plan: "Plan") -> Files:
 def _plan(student: Student, context: Context, suite: str) -> "Plan":
     from .protocol import Plan
 
-    own = {name.partition("/")[0].removesuffix(".py") for name in student.code.names}
+    own = {name.partition("/")[0].removesuffix(".py").removesuffix(".ipynb") for name in student.code.names}
     provided = {
         name.removesuffix(".py").replace("/", ".")
         for name in context.files.provided_for(context.test)
