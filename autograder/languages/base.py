@@ -1,17 +1,22 @@
 """What a language is. These methods serve one that is built and started by commands."""
 
+import os
+import re
+import sys
+from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple
 
 from ..errors import GraderError
 from ..sandbox.inside import child, commands
+from ..sandbox.limits import without_data
 from ..sandbox.runtime import Runtime
 from ..sandbox.wall import Wall
 from ..values.text import cut
+from . import toolchain
 from .connection import Code, Connection
 from .failure import Failure, Raised, StudentError, stopped
+from .inside import building
 from .preparation import Preparation
-
-_MOST_ERRORS = 1 << 20  # bytes that a build may print
 
 
 class Invocation(NamedTuple):
@@ -27,9 +32,14 @@ class Language:
     """A subclass gives `endings` and `command`, and `build` if there is anything to do first."""
 
     endings: ClassVar[tuple[str, ...]]  # of the files that pick it
+    includes: ClassVar[tuple[str, ...]] = ()  # of the other files that its own build reads; by default any
+    tools: ClassVar[Mapping[str, str]] = {}  # the programs that it needs, and the Debian package of each
     readable: ClassVar[tuple[str, ...]] = ()  # what its tools read, besides the system's programs and libraries
-    prepares_programs: ClassVar[bool] = True  # whether a `program` test starts from what `prepare` left
+    environment: ClassVar[Mapping[str, str]] = {}
+    prepares_programs: ClassVar[bool] = True  # whether it is built, and a `program` test starts from the build
+    terminal: ClassVar[bool] = True  # whether a dialogue needs one, and not pipes, to see its prompts
     last_words: ClassVar[tuple[bytes, ...]] = ()  # how its runtime starts to say where a dying process was
+    failing_statuses: ClassVar[tuple[int, ...]] = ()  # with which it then exits, if no signal ends it
 
     def build(self, file: str) -> list[str]:
         """The command that prepares a submission, in its folder."""
@@ -39,27 +49,87 @@ class Language:
         """The command that starts the program."""
         raise NotImplementedError(f"{type(self).__name__} has no command method")
 
+    def make(self, process: Connection) -> tuple[str, int]:
+        """Build, where the spec gives no command. Returns what that printed, and its exit status."""
+        command = self.build(process.code.names[0])
+        return self.run_tool(process, command) if command else ("", 0)
+
+    def program(self, process: Connection) -> list[str]:
+        """The command that starts the program, once it is built."""
+        return self.command(process.code.names[0])
+
+    def wrappers(self, process: Connection) -> dict[str, str]:
+        """Shell scripts that stand in for its tools in a command of the spec's, by their names."""
+        return {}
+
+    def crash(self, process: Connection, status: int, said: bytes = b"") -> Failure | None:
+        """Why a program ended, unless it exited of its own accord. This may end the process.
+
+        `said` is what it wrote to standard error, if that was not the process's own.
+        """
+        if status >= 0 and status not in self.failing_statuses:
+            return None
+        words = process.last_words() + said.decode(errors="replace").replace("\r\n", "\n")
+        failure = self.diagnose(words, status, process)
+        return failure or (stopped("ended", status, process.limits, 0) if status < 0 else None)
+
+    def diagnose(self, last_words: str, status: int, process: Connection) -> Failure | None:
+        """What its runtime's words mean, if anything."""
+        return None
+
+    def needs(self, command: str = "") -> dict[str, str]:
+        """Its `tools`, and those of a command of the spec's."""
+        words = re.findall(r"[\w.+-]+", command)
+        return {**self.tools, **{tool: name for tool, name in toolchain.BUILD_TOOLS.items() if tool in words}}
+
+    def tool(self, name: str) -> str:
+        return toolchain.find(name, self.tools[name])
+
     def runtime(self, code: Code) -> Runtime:
-        return Runtime(readable=tuple(self.readable))
+        paths = [toolchain.find(*need) for need in self.needs(code.build.command).items()]
+        installed = [part for path in paths for part in toolchain.installation(path)]
+        folders = dict.fromkeys([*map(os.path.dirname, [*paths, sys.executable]), os.defpath])
+        return Runtime(
+            readable=(*self.readable, *installed, toolchain.shared_folder()),
+            environment=(("PATH", os.pathsep.join(folders)), *self.environment.items()),
+            set_up=building.set_up,
+        )
+
+    def arranged(self, code: Code) -> Code:
+        """The files as its tools need them."""
+        return code
 
     def preparation(self, wall: Wall, code: Code) -> Preparation:
         """What one group of tests starts from."""
-        return Preparation(wall, self, code)
+        from .built import Built
+
+        return Built(wall, self, self.arranged(code)) if self.prepares_programs else Preparation(wall, self, code)
 
     def begin(self, process: Connection) -> None:
         """Make a new process ready for the student's code, without running any."""
-        process.call(child.limit, process.running.caps)
+        caps = process.running.caps
+        process.call(child.limit, without_data(caps) if self.reserves_memory(process) else caps)
+
+    def reserves_memory(self, process: Connection) -> bool:
+        """Whether its programs claim far more than they touch, so that only what is resident can be limited."""
+        return False
 
     def prepare(self, process: Connection) -> bool:
         """Do the work that tests share. Returns whether a fork of the process would then be as good as itself."""
-        file = process.code.names[0]
-        if command := self.build(file):
-            with process.preparing(file, "built"):
-                printed, status = self._execute(process, command, b"", _MOST_ERRORS, with_errors=True)
-                if status:
-                    errors = cut(printed.decode(errors="replace").strip(), 3000)
-                    raise StudentError(Failure("exception", f"{file} could not be built.", errors))
         return True
+
+    def run_tool(self, process: Connection, command: list[str], first_on_path: str = "") -> tuple[str, int]:
+        """Behind the wall. Returns all that it printed, and its exit status."""
+        match process.call(building.run, command, first_on_path):
+            case (bytes(printed), int(status)):
+                return printed.decode(errors="replace"), status
+            case str(reason):
+                raise GraderError(f"{command[0]} cannot be started behind the wall: {cut(reason, 200)}")
+        process.fail("garbled")
+
+    def shell(self, process: Connection, command: str) -> tuple[str, int]:
+        """Run a command of the spec's."""
+        return self.run_tool(process, ["sh", "-ec", command], toolchain.wrappers(self.wrappers(process)))
 
     def run(self, process: Connection, source: str, names: dict[str, object]) -> Any:
         """The value of a test's code, among the student's names."""
@@ -67,11 +137,11 @@ class Language:
 
     def run_program(self, process: Connection, invocation: Invocation) -> Any:
         """What it printed, and its exit status."""
-        command = [*self.command(process.code.names[0]), *invocation.arguments]
+        command = [*self.program(process), *invocation.arguments]
         printed, status = self._execute(process, command, invocation.typed, invocation.most, with_errors=False)
-        if status < 0 and len(printed) <= invocation.most:
-            process.keep([printed, None])
-            raise StudentError(stopped("ended", status, process.limits, len(printed)))
+        process.keep([printed, None])
+        if len(printed) <= invocation.most and (failure := self.crash(process, status)):
+            raise StudentError(failure)
         return [printed, status]
 
     def explain(self, error: Raised, process: Connection) -> Failure:

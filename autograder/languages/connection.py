@@ -23,6 +23,15 @@ T = TypeVar("T")
 _NO_ROOM = 1 << 20  # bytes. With fewer free, a wrong answer may come of a write that failed
 
 
+class Build(NamedTuple):
+    """What the spec says of building."""
+
+    command: str = ""  # for a shell; by default the language's own
+    executable: str = ""
+    cflags: str = ""
+    sanitize: bool = False
+
+
 class Code(NamedTuple):
     """What is put behind the wall."""
 
@@ -33,6 +42,9 @@ class Code(NamedTuple):
     types: Mapping[str, Callable[[Any], object]] = {}  # a plugin's, for objects that could not else be compared
     has_secrets: bool = False  # whether a provided file is a held-out input
     before_each_cell: str = ""  # of a notebook
+    provided: tuple[str, ...] = ()  # which of the files are the course's, first the test's own
+    provided_to_test: tuple[str, ...] = ()  # and which of those no other test need have
+    build: Build = Build()
 
 
 class Connection:
@@ -47,6 +59,7 @@ class Connection:
         self.being = ""  # `imported`, say, while the process has seen no input and so can give nothing away
         self.folder = ""  # of the submission, in which the code starts
         self.sources: list[str] = []  # the test's code that has been sent
+        self.built: Mapping[str, bytes] = {}  # the files that its build wrote
         self.found_disk_full = False  # which its own code may say falsely
         self._bytes = self._items = self._printed = 0  # that it has sent so far
 
@@ -75,6 +88,12 @@ class Connection:
         printed = self._take_printed()
         self._printed += len(printed)
         return printed.decode(errors="replace") if self._printed <= MOST_PRINTED else None
+
+    def last_words(self) -> str:
+        """End the process, and give what a runtime in it said of a failure."""
+        output = self.running.output
+        self.stop()
+        return output.last_words.decode(errors="replace")
 
     def install(self, *modules: ModuleType) -> None:
         """Send modules of ours, in order, for a function that needs more than its own."""

@@ -25,3 +25,12 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def wall_clock(self) -> float:
         """Seconds after which a test ends whatever it is doing."""
         return 30 * self.time + 30
+
+
+def without_data(caps: list[list[int]]) -> list[list[int]]:
+    """A process's rlimits, less the one that counts memory which is claimed and never touched."""
+    if not caps:
+        return caps
+    import resource
+
+    return [cap for cap in caps if cap[0] != resource.RLIMIT_DATA]

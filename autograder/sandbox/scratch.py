@@ -9,11 +9,13 @@ import stat
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 _FLAGS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 _MOST_ENTRIES = 20_000  # in a folder that tests start from
 _CLOCK_TICK = 0.02  # seconds within which two writes to a file may get the same time
+
+PROGRAMS = (b"\x7fELF", b"\xcf\xfa\xed\xfe")  # how one starts, on Linux and on macOS
 
 Stamp = tuple[int, ...]
 
@@ -42,7 +44,7 @@ class Scratch:
             raise
         self._start = start
 
-    def write(self, name: str, data: bytes) -> None:
+    def write(self, name: str, data: bytes | Iterable[bytes]) -> None:
         """A new file, in the folder that the code starts in."""
         with self._in_start(name) as (path, folder):
             self._write(path, data, folder)
@@ -97,16 +99,18 @@ class Scratch:
                     os.symlink(os.path.join(self.path, outer, name), os.path.join(self.path, start, name))
             inner = outer
 
-    def _write(self, path: str, data: bytes, folder: int | None = None) -> None:
-        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _FLAGS, 0o644, dir_fd=folder)
+    def _write(self, path: str, data: bytes | Iterable[bytes], folder: int | None = None) -> None:
+        is_program = isinstance(data, bytes) and data.startswith((*PROGRAMS, b"#!"))
+        mode = 0o755 if is_program else 0o644  # behind the wall, chmod does nothing
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _FLAGS, mode, dir_fd=folder)
         with open(descriptor, "wb") as file:
             if self.owner:
                 os.fchown(descriptor, self.owner, self.owner)
-            file.write(data)
+            for piece in [data] if isinstance(data, bytes) else data:
+                self.given += file.write(piece)
             file.flush()
             if os.utime in os.supports_fd:  # so that a test's write, however soon, changes the file's time
                 os.utime(descriptor, (time.time() - 1,) * 2)
-        self.given += len(data)
 
     def room(self) -> float:
         """The bytes that are free on its disk."""
