@@ -6,6 +6,8 @@ from ..assignment.hooks import Reporter, hookimpl
 from ..assignment.host import assignments_in, bundled
 from ..checks.base import Check
 from ..checks.cases import Cases
+from ..checks.claims.asserts import Asserts
+from ..checks.claims.doctest import Doctest
 from ..checks.example import Example
 from ..checks.metric import Metric
 from ..checks.program import Program
@@ -30,7 +32,7 @@ def autograder_assignments() -> list[Path]:
 
 @hookimpl
 def autograder_checks() -> list[type[Check]]:
-    return [Example, Cases, Program, Suite, Written, RubricWithCurve, Model, Competition, Probe]
+    return [Example, Doctest, Asserts, Cases, Program, Suite, Written, RubricWithCurve, Model, Competition, Probe]
 
 
 @hookimpl

@@ -48,6 +48,10 @@ class Check(Struct, kw_only=True, forbid_unknown_fields=True):
         """What `autograder check` should say of this test, given the reference solution's run."""
         return ()
 
+    def why_not_at_home(self) -> str:
+        """Why a handout's self-check cannot run it, if it cannot."""
+        return ""
+
     def worth(self) -> Fraction | None:
         """Its points where the spec gives the test none, if its own options say."""
         return None

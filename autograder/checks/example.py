@@ -1,7 +1,7 @@
 """`example`: a transcript from the interpreter, pasted as it stands."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from ..languages.failure import StudentError
 from ..languages.python.language import interact
@@ -22,6 +22,7 @@ class Example(Check, kw_only=True):
 
     key = "example"
     shorthand = "transcript"
+    trusts_abbreviations: ClassVar[bool] = False  # whether a repr with `...` in it is compared as it stands
 
     transcript: str
     check_messages: bool = False
@@ -39,16 +40,19 @@ class Example(Check, kw_only=True):
         seen: list[Any] = student.keep([])
         student.start()
         for step in steps(self.transcript):
-            shown = read(step.expected)
-            with_repr = bool(step.expected) and not (shown and shown.is_literal and not step.directives)
-            try:
-                seen.append([interact(student, step.source, with_repr), student.take_printed()])
-            except StudentError as error:
-                if not (step.raises and error.failure.raised):
-                    raise
-                student.take_printed()
-                seen.append({"raised": error.failure.raised, "text": error.failure.text})
+            seen.append(self.take(step, student))
         return seen
+
+    def take(self, step: Step, student: Student) -> Any:
+        shown = read(step.expected)
+        with_repr = bool(step.expected) and not (shown and shown.is_literal and not step.directives)
+        try:
+            return [interact(student, step.source, with_repr), student.take_printed()]
+        except StudentError as error:
+            if not (step.raises and error.failure.raised):
+                raise
+            student.take_printed()
+            return {"raised": error.failure.raised, "text": error.failure.text}
 
     def judge(self, seen: Observation, reference: Any, context: Context) -> Verdict:
         script, done = list(steps(self.transcript)), seen.value or []
@@ -62,7 +66,7 @@ class Example(Check, kw_only=True):
         if not wrong and not seen.failure:
             return Verdict("passed")
         first = min(wrong, default=len(done))
-        given = "\n".join(">>> " + step.source.replace("\n", "\n... ") for step in script[: first + 1])
+        given = given_by(script[: first + 1])
         if seen.failure and not wrong:
             return Verdict.of(seen.failure, given)
         step, (actual, detail) = script[first], wrong[first]
@@ -80,7 +84,7 @@ class Example(Check, kw_only=True):
         """For each step that went otherwise than the transcript shows: what the code did, and a remark on it."""
         comparison = context.comparison._replace(strict=context.strict_types)
         pairs = zip(script, map(_echo, reference), strict=True)
-        judges = [StepJudge(step, theirs, comparison) for step, theirs in pairs]
+        judges = [StepJudge(step, theirs, comparison, self.trusts_abbreviations) for step, theirs in pairs]
         echoes = list(map(_echo, done))
         models = [(judge, judge.theirs or own) for judge, own in zip(judges, echoes, strict=False)]
         prints = not context.ignore_printing and any(echo and judge.shows_printing(echo) for judge, echo in models)
@@ -105,6 +109,10 @@ class Example(Check, kw_only=True):
         if self.check_messages and message not in ("", "...", text):
             return f"{classes[0]}: {text}", ""
         return None
+
+
+def given_by(script: list[Step]) -> str:
+    return "\n".join(">>> " + step.source.replace("\n", "\n... ") for step in script)
 
 
 def _echo(result: Any) -> Echo | None:

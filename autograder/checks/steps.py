@@ -35,8 +35,9 @@ class Echo(NamedTuple):
 class StepJudge:
     """`theirs` is what the reference solution gave at this step."""
 
-    def __init__(self, step: Step, theirs: Echo | None, comparison: Comparison) -> None:
+    def __init__(self, step: Step, theirs: Echo | None, comparison: Comparison, trusts_abbreviations: bool) -> None:
         self.step, self.theirs, self.comparison = step, theirs, comparison
+        self.trusts_abbreviations = trusts_abbreviations
 
     def by_printing(self, echo: Echo) -> bool:
         """Whether the transcript shows what it printed, and then its result."""
@@ -119,6 +120,7 @@ class StepJudge:
             raise GraderError(f"`{self.step.source}` shows an address, which is never the same. Show an attribute")
         of_library = any(map(_is_of_library, walk((theirs or echo).value)))
         abbreviated = exact and bool(_ABBREVIATED.search(expected) or (of_library and "..." in expected))
+        abbreviated &= not self.trusts_abbreviations
         remark, texts = None, echo.texts
         if theirs and not first_opaque(theirs.value) and self._reads_as(expected, *theirs.texts):
             texts = texts[-1:]

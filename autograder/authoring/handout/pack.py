@@ -87,6 +87,8 @@ def _obstacle(assignment: Assignment, item: Item, reference: Result, seen: Obser
     check, built_in = item.test.check, host.built_in()
     if not check.runs_code:
         return "staff mark it"
+    if reason := check.why_not_at_home():
+        return reason
     if built_in.checks.get(check.key) is not type(check) or _has_plugins_type(assignment, seen):
         return "it needs the course's own code"
     if any(built_in.metrics.get(name) != assignment.registry.metrics[name] for name in uses(check, "metrics")):

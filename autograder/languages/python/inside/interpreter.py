@@ -40,6 +40,7 @@ class Scope(dict[str, Any]):
 
     files: list[str] = []
     homes: dict[str, str] = {}  # for a name that is never the student's: the module that it is, or `builtins`
+    shared = False  # whether what a test sets or deletes is the first file's
 
     def __missing__(self, name: str) -> Any:
         if home := self.homes.get(name):
@@ -55,13 +56,25 @@ class Scope(dict[str, Any]):
                 break
         raise KeyError(name)
 
+    def __setitem__(self, name: str, value: object) -> None:
+        if self.shared:
+            setattr(load(self.files[0]), name, value)
+        if not self.shared or name in self.homes:
+            super().__setitem__(name, value)
+
+    def __delitem__(self, name: str) -> None:
+        if self.shared and vars(load(self.files[0])).pop(name, self) is not self:
+            self.pop(name, None)
+        else:
+            super().__delitem__(name)
+
     def lend_to_classes(self, code: CodeType) -> None:
         """A class's body does not ask for a missing name, so fetch its names beforehand."""
         for inner in code.co_consts:
             if isinstance(inner, CodeType) and not inner.co_flags & _IS_FUNCTION:
                 for name in inner.co_names:
                     with contextlib.suppress(KeyError):
-                        self[name] = self[name]
+                        super().__setitem__(name, self[name])
 
 
 scope = Scope(__name__="__main__")
@@ -133,8 +146,13 @@ def begin(caps: list[list[int]], own: list[str], folder: str, types: list[tuple[
     sys.argv = [""]
 
 
+def share_names() -> None:
+    scope.shared = True
+
+
 def forget_test() -> None:
     """For a process that outlives a test."""
+    scope.shared = False
     scope.clear()
     scope["__name__"] = "__main__"
 

@@ -1,0 +1,179 @@
+"""Telling a claim when it is one, and deciding it with the student's values."""
+
+import ast
+import contextlib
+import warnings
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from ...values.arrays import is_array
+from ...values.base import Incomparable, Opaque
+from ...values.compare import Comparison, walk
+from ...values.text import cut, show
+from ...values.tolerance import Tolerance
+from .inside.operands import OWN_EQUALITY
+from .literals import dotted, is_literal, value_of
+from .operations import ASSERTIONS, COMPARISONS, DISTANCES, OPERATORS, SUMMARIES, Operation, require_small
+
+_FUNCTIONS = COMPARISONS | ASSERTIONS
+_EXACT = Comparison(Tolerance(0, 0))
+
+
+class Unmet(NamedTuple):
+    expected: str
+    actual: str
+    detail: str
+
+
+def is_claim(node: ast.expr) -> bool:
+    """Whether it compares something with a literal, in a way that the judge can."""
+    match node:
+        case ast.Compare(left, operators, others):
+            sides = [left, *others]
+            known = all(type(operator) in OPERATORS for operator in operators)
+            holders = [side for op, side in zip(operators, others, strict=True) if isinstance(op, ast.In | ast.NotIn)]
+            return known and all(map(is_literal, holders)) and _has_answer(sides)
+        case ast.BoolOp(_, parts):
+            return any(map(is_claim, parts))
+        case ast.UnaryOp(ast.Not(), inner):
+            return is_claim(inner)
+        case ast.Call(function, [first, second, *rest], keywords) if dotted(function) in _FUNCTIONS:
+            options = [*rest, *(keyword.value for keyword in keywords)]
+            named = all(keyword.arg for keyword in keywords) and not (options and dotted(function).endswith("t_equal"))
+            return named and all(map(is_literal, options)) and _has_answer([first, second])
+        case ast.Call(function, [ast.BinOp(left, ast.Sub(), right)], []) if dotted(function) in DISTANCES:
+            return _has_answer([left, right])
+        case ast.Call(function, [inner], []) if dotted(function) in SUMMARIES:
+            return is_claim(inner)
+        case ast.Call(ast.Attribute(inner, "all" | "any"), [], []):
+            return is_claim(inner)
+    return False
+
+
+def _has_answer(sides: list[ast.expr]) -> bool:
+    """A dtype equals its name, which only the dtype knows."""
+    theirs = [side for side in sides if not is_literal(side)]
+    unfit = any(isinstance(side, ast.Starred) or ast.unparse(side).endswith(("dtype", "dtypes")) for side in theirs)
+    return 0 < len(theirs) < len(sides) and not unfit
+
+
+def sent_for(node: ast.expr) -> list[ast.expr]:
+    """The parts of a claim that the student's process works out."""
+    if is_literal(node):
+        return []
+    if not is_claim(node):
+        return [node]
+    match node:
+        case ast.Call(function, [ast.BinOp(left, _, right)]) if dotted(function) in DISTANCES:
+            parts = [left, right]
+        case ast.Call(ast.Attribute(inner), []):
+            parts = [inner]
+        case ast.Call(_, parts):
+            pass
+        case _:
+            parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
+    return [sent for part in parts for sent in sent_for(part)]
+
+
+class _Refused(Exception):
+    """An operator cannot take the student's value."""
+
+
+class Decision:
+    """`ask` gives the value of an expression in the student's process. Raises Incomparable."""
+
+    def __init__(self, ask: Callable[[str], object]) -> None:
+        self._ask = ask
+        self._negated = False
+        self._actual: object = None  # the last value that was asked for
+        self._wanted: tuple[str, object] = "{}", True  # and how it was last compared, with what
+
+    def unmet(self, claim: ast.expr, only_bool: bool) -> Unmet | None:
+        """With `only_bool`, an array that holds one True will not do."""
+        try:
+            result = self._value(claim)
+            if not (only_bool and is_array(result) and result.ndim) and self._apply(bool, result):
+                return None
+            detail = self._difference()
+        except _Refused as refusal:
+            detail = f"It cannot be compared with that: {cut(str(refusal), 200)}"
+        wants, literal = self._wanted
+        return Unmet(wants.format(show(literal)), show(self._actual), detail)
+
+    def _difference(self) -> str:
+        with contextlib.suppress(Incomparable):
+            if self._wanted[0] == "{}":
+                return _EXACT.difference(self._wanted[1], self._actual) or ""
+        return ""
+
+    def _value(self, node: ast.expr) -> Any:
+        if is_literal(node):
+            return value_of(node)
+        if not is_claim(node):
+            return self._asked(ast.unparse(node))
+        match node:
+            case ast.Compare():
+                return self._chain(node)
+            case ast.BoolOp(operator, parts):
+                combine = all if isinstance(operator, ast.And) else any
+                return combine(map(self._truth, parts))
+            case ast.UnaryOp(_, inner):
+                self._negated ^= True
+                truth = self._truth(inner)
+                self._negated ^= True
+                return not truth
+            case ast.Call(ast.Attribute(inner, method), []):
+                return self._apply(SUMMARIES[f"np.{method}"], self._value(inner))
+        assert isinstance(node, ast.Call)
+        return self._call(node)
+
+    def _call(self, node: ast.Call) -> Any:
+        name, first = dotted(node.func), node.args[0]
+        if name in SUMMARIES:
+            return self._apply(SUMMARIES[name], self._value(first))
+        if name in DISTANCES:
+            assert isinstance(first, ast.BinOp)
+            distance = Operation(lambda left, right: DISTANCES[name](left - right), "about {}")
+            return self._compare(distance, [first.left, first.right], self._value(first.left), self._value(first.right))
+        options = {str(keyword.arg): value_of(keyword.value) for keyword in node.keywords}
+        return self._compare(_FUNCTIONS[name], node.args, *map(self._value, node.args), **options)
+
+    def _chain(self, node: ast.Compare) -> Any:
+        left, result = self._value(node.left), True
+        for operator, sides in zip(node.ops, pairwise([node.left, *node.comparators]), strict=True):
+            if not self._apply(bool, result):
+                break
+            right = self._value(sides[1])
+            result, left = self._compare(OPERATORS[type(operator)], list(sides), left, right), right
+        return result
+
+    def _compare(self, operation: Operation, sides: list[ast.expr], *values: Any, **options: Any) -> Any:
+        literal_first = is_literal(sides[0])
+        if not is_claim(sides[literal_first]):  # in `abs(x - 3) < 0.1`, it is the 3 that was expected
+            wants = operation.turned if literal_first and operation.turned else operation.wants
+            self._wanted = f"not {wants}" if self._negated else wants, values[not literal_first]
+        with contextlib.suppress(ValueError):  # shapes that do not fit are the operation's own business
+            self._apply(require_small, *values, errors=(MemoryError,))
+        return self._apply(operation.apply, *values, **options)
+
+    def _truth(self, node: ast.expr) -> bool:
+        if is_claim(node) or is_literal(node):
+            return bool(self._apply(bool, self._value(node)))
+        self._wanted = "{}", not self._negated
+        return self._asked(f"not not ({ast.unparse(node)})") is True
+
+    def _asked(self, source: str) -> object:
+        self._actual = value = self._ask(source)
+        if any(isinstance(part, Opaque) and part.kind == OWN_EQUALITY for part in walk(value)):
+            raise Incomparable(f"`{source}` gives {OWN_EQUALITY}. If that is meant, set `as_written: true`.")
+        return value
+
+    @staticmethod
+    def _apply(function: Callable[..., Any], *values: object, errors: Any = Exception, **options: object) -> Any:
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                return function(*values, **options)
+        except errors as error:
+            raise _Refused(error) from None

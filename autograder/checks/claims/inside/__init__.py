@@ -1,0 +1,1 @@
+"""What claims need behind the wall."""

@@ -1,0 +1,65 @@
+"""A value as its `==` with a literal would see it, in types that cross the wall whole."""
+
+import dataclasses
+import enum
+import numbers
+import sys
+from collections import abc
+from typing import Any
+
+from ....languages.python.inside import interpreter
+from ....values.base import MAX_DEPTH, BadValue, Opaque, package_of
+from ....values.text import text_of
+
+OWN_EQUALITY = "an object with its own =="  # the kind of an Opaque that only the student's process could compare
+_WHOLE = {type(None), bool, int, float, complex, str, bytes, bytearray, range}
+_BASES = (int, float, str, bytes)
+
+
+def evaluate(*code: Any) -> object:
+    return _operand(interpreter.run(*code, {}), 0)  # type: ignore[call-arg]
+
+
+def _operand(value: Any, depth: int) -> Any:
+    kind = type(value)
+    if kind in _WHOLE or kind.__name__ in ("Fraction", "Decimal"):
+        return value
+    if depth > MAX_DEPTH:
+        raise BadValue("it is nested too deep, or contains itself")
+    if package_of(kind) == "numpy" and hasattr(value, "shape") and getattr(value, "dtype", "O") != "O":
+        return value
+    if isinstance(value, _BASES):
+        base: Any = next(base for base in _BASES if isinstance(value, base))
+        return base.__getnewargs__(value)[0]
+    if isinstance(value, list | tuple):
+        items = [_operand(item, depth + 1) for item in value]
+        return items if isinstance(value, list) else tuple(items)
+    if hasattr(kind, "__array__"):
+        return _array(value, depth)
+    if isinstance(value, abc.Mapping):
+        return {_operand(key, depth + 1): _operand(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, abc.Set):
+        return frozenset(_operand(item, depth + 1) for item in value)
+    if isinstance(value, numbers.Real) or getattr(value, "is_Number", None) is True:  # the second is sympy's
+        return int(value) if isinstance(value, numbers.Integral) else float(value)
+    return Opaque(OWN_EQUALITY if _has_own_equality(value) else kind.__name__, text_of(value))
+
+
+def _array(value: Any, depth: int) -> Any:
+    import numpy
+
+    array = numpy.asarray(value.detach() if hasattr(value, "detach") else value)
+    if array.dtype.kind in "mM":  # which pandas compares with text
+        return Opaque(OWN_EQUALITY, text_of(value))
+    if array.dtype.kind != "O":
+        return array
+    return numpy.fromiter((_operand(item, depth + 1) for item in array.flat), object).reshape(array.shape)
+
+
+def _has_own_equality(value: object) -> bool:
+    """Whether it might equal a literal all the same."""
+    kind = type(value)
+    if dataclasses.is_dataclass(value) or isinstance(value, enum.Enum) or kind.__eq__ is object.__eq__:
+        return False
+    owner = package_of(kind)
+    return kind.__name__ == "UserList" or not (owner in sys.stdlib_module_names or owner == "pandas")
