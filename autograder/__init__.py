@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .checks.data import GeneratorName as GeneratorName
     from .checks.data import Rows as Rows
     from .checks.metric import Metric as Metric
+    from .checks.program import Program as Program
     from .checks.verdict import Chart as Chart
     from .checks.verdict import Observation as Observation
     from .checks.verdict import Part as Part
@@ -32,6 +33,7 @@ _HOMES = {
     "Case": "checks.cases",
     "Chart": "checks.verdict",
     "Check": "checks.base",
+    "Program": "checks.program",
     "Context": "checks.context",
     "DataName": "checks.base",
     "Dataset": "checks.data",
