@@ -136,6 +136,15 @@ class Forked(Process):
         self.output, self.forgiven = Output(self.output.marks), 0
         self.printed.clear()
 
+    def offspring(self) -> list[int]:
+        return [
+            member.pid for member in procfs.members(self.server.pid) if member.pid not in (self.pid, self.server.held)
+        ]
+
+    def lend(self, descriptors: list[int]) -> None:
+        with contextlib.suppress(ConnectionError, BlockingIOError):  # the next message will show what is wrong
+            socket.send_fds(self.channel, [b"d"], descriptors)
+
     def take_printed(self) -> bytes:
         printed = bytes(self.printed)
         self.printed.clear()

@@ -81,6 +81,14 @@ class Process(ABC):
     def stop(self) -> Ending:
         """End it, and all that it started."""
 
+    @abstractmethod
+    def offspring(self) -> list[int]:
+        """The ids of the processes that it has started. Only on Linux."""
+
+    def lend(self, descriptors: list[int]) -> None:
+        """Send open files, ahead of the next message. Only a confined child cannot open its own."""
+        raise NotImplementedError
+
     def take_printed(self) -> bytes | None:
         """Its standard output since the last call, to a byte past MOST_PRINTED. None if only the child knows."""
         return None

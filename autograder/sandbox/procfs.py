@@ -18,7 +18,7 @@ class Member(NamedTuple):
         return self.state in b"ZX" and self.threads <= 1
 
 
-def _read(path: str, whole: bool = False) -> bytes:
+def read(path: str, whole: bool = False) -> bytes:
     try:
         descriptor = os.open(path, os.O_RDONLY)
         try:
@@ -33,15 +33,15 @@ def _read(path: str, whole: bool = False) -> bytes:
 
 
 def _fields(path: str) -> list[bytes]:
-    return _read(path).rpartition(b")")[2].split()
+    return read(path).rpartition(b")")[2].split()
 
 
 def _kibibytes(path: str, label: bytes) -> int | None:
-    words = _read(path).partition(b"\n" + label)[2].split(maxsplit=1)
+    words = read(path).partition(b"\n" + label)[2].split(maxsplit=1)
     return int(words[0]) if words else None
 
 
-def _listing(path: str) -> list[str]:
+def listing(path: str) -> list[str]:
     try:
         return os.listdir(path)
     except OSError:
@@ -79,11 +79,11 @@ def members(leader: int) -> Iterator[Member]:
 
 def children(pid: int) -> list[int]:
     """Of a process with one thread."""
-    return list(map(int, _read(f"/proc/{pid}/task/{pid}/children").split()))
+    return list(map(int, read(f"/proc/{pid}/task/{pid}/children").split()))
 
 
 def open_files(pid: int) -> int:
-    return len(_listing(f"/proc/{pid}/fd"))
+    return len(listing(f"/proc/{pid}/fd"))
 
 
 def peak(pid: int) -> int:
@@ -93,7 +93,7 @@ def peak(pid: int) -> int:
 
 def shares_memory(pid: int) -> bool:
     """Whether it has memory that a fork would share, and not copy."""
-    maps = _read(f"/proc/{pid}/maps", whole=True)
+    maps = read(f"/proc/{pid}/maps", whole=True)
     if maps:
         return b" rw-s " in maps
     return bool(_kibibytes(f"/proc/{pid}/status", b"RssShmem:"))  # in a container, even root may see no more
@@ -101,7 +101,7 @@ def shares_memory(pid: int) -> bool:
 
 def unnamed_mappings(pid: int, folder: str) -> Iterator[tuple[bytes, int, bool]]:
     """Shared memory, and deleted files of a folder: the inode, how far it is mapped, and whether it is a file."""
-    maps = _read(f"/proc/{pid}/maps", whole=True)
+    maps = read(f"/proc/{pid}/maps", whole=True)
     for line in maps.splitlines() if b"(deleted)" in maps else ():
         if line.endswith(b"(deleted)"):
             span, _, offset, _, inode, path = line.split(maxsplit=5)
@@ -113,7 +113,7 @@ def unnamed_mappings(pid: int, folder: str) -> Iterator[tuple[bytes, int, bool]]
 
 def deleted_files(pid: int) -> Iterator[os.stat_result]:
     """Those that it has open."""
-    for descriptor in _listing(f"/proc/{pid}/fd"):
+    for descriptor in listing(f"/proc/{pid}/fd"):
         try:
             facts = os.stat(f"/proc/{pid}/fd/{descriptor}")
         except OSError:
@@ -126,7 +126,7 @@ def wants_cpu(process: Member) -> bool:
     if process.state in b"RD" or process.threads == 1:
         return process.state in b"RD"
     tasks = f"/proc/{process.pid}/task"
-    return any(_fields(f"{tasks}/{thread}/stat")[:1] == [b"R"] for thread in _listing(tasks))
+    return any(_fields(f"{tasks}/{thread}/stat")[:1] == [b"R"] for thread in listing(tasks))
 
 
 def own_share(process: Member) -> int:

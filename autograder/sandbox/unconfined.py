@@ -12,7 +12,7 @@ import time
 from typing import IO
 
 from ..values import codec
-from . import access
+from . import access, procfs
 from .inside import child
 from .limits import Limits
 from .process import Cause, Ending, Output, Process, Stopped, flooded, frame_size, framed, rlimits
@@ -85,6 +85,9 @@ class Spawned(Process):
         self.limits, self.deadline = limits, deadline
         self.output, self.forgiven = Output(self.output.marks), 0
         self.started = self.born = time.monotonic()
+
+    def offspring(self) -> list[int]:
+        return [member.pid for member in procfs.members(self.process.pid)]
 
     def stop(self) -> Ending:
         if os.name == "posix":

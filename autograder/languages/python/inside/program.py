@@ -1,19 +1,32 @@
 """Runs a file as `python FILE` would.
 
-The streams are real files on descriptors 0 and 1, so `open(0)`, `sys.stdin.buffer` and subprocesses work.
+The streams are real files on descriptors 0 and 1, so `open(0)`, `sys.stdin.buffer` and subprocesses work. In a
+dialogue, reading the input asks the judge for a line.
 """
 
+import _thread
 import atexit
 import builtins
+import contextlib
+import gc
 import io
 import os
 import sys
-import tempfile
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
-from ....sandbox.inside import child
+from ....sandbox.inside import child, streams
 from ....values import codec
+
+_code: CodeType
+_talking = _thread.allocate_lock()  # to the judge, which one thread may do at a time
+
+
+def _leave(reason: str, printed: bytes) -> NoReturn:
+    """Answer now: an exception could be caught by the loop that is printing or reading."""
+    vars(sys).update(stdout=None, __stdout__=None)
+    child.channel.send(codec.dumps(["value", [reason, printed]], raw=True))
+    os._exit(0)
 
 
 class Capped(io.FileIO):
@@ -21,20 +34,40 @@ class Capped(io.FileIO):
 
     def __init__(self, most: int) -> None:
         self.most = most
-        self.sink = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 - it lasts as long as the process
-        os.dup2(self.sink.fileno(), 1)
+        streams.sink = streams.nameless(os.O_APPEND)
+        os.dup2(streams.sink.fileno(), 1)
         super().__init__(1, "w", closefd=False)
 
     def write(self, data: Any) -> int:
-        if self.tell() > self.most:  # answer now: an exception could be caught by the loop that is printing
-            vars(sys)["__stdout__"] = sys.__stderr__
-            child.channel.send(codec.dumps(["value", [printed(), 0]]))
-            os._exit(0)
+        if self.tell() > self.most:
+            _leave("floods", streams.take())
         return super().write(data)
 
 
-_code: CodeType
-_output: Capped
+class Keyboard(io.RawIOBase):
+    """Standard input in a dialogue."""
+
+    name = "<stdin>"
+    unread = bytearray()
+
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 0
+
+    def readinto(self, buffer: Any) -> int:
+        with _talking:
+            if not self.unread:
+                _flush(sys.stdout, sys.__stdout__)
+                line = streams.ask("waits", streams.take())
+                if line is None:
+                    _leave("stopped", b"")
+                self.unread.extend(line)
+            size = min(len(buffer), len(self.unread))
+            buffer[:size] = self.unread[:size]
+            del self.unread[:size]
+        return size
 
 
 def load(file: str) -> None:
@@ -45,42 +78,66 @@ def load(file: str) -> None:
 
 
 def printed() -> bytes:
-    _output.sink.seek(0)
-    return _output.sink.read(_output.most + 1)
+    """What the judge does not have yet, once the program has raised an exception."""
+    return streams.take()
 
 
-def run(file: str, arguments: list[str], typed: bytes, prompts: bool, most: int) -> list[object]:
-    """What it printed, and its exit status."""
-    stdout = _redirect(typed, most)
+def run(argv: list[str], typed: bytes | str | None, prompts: bool, setting: dict[str, Any]) -> list[object]:
+    """With None for `typed`, it is a dialogue."""
+    streams.set_out(setting)
+    stdin = _keyboard() if typed is None else _file(typed)
+    output = io.BufferedWriter(Capped(setting["most"]))
+    stdout = io.TextIOWrapper(output, "utf-8", "surrogateescape", line_buffering=typed is None)
+    vars(sys).update(stdin=stdin, __stdin__=stdin, stdout=stdout, __stdout__=stdout)
+    if setting["with_errors"]:
+        sys.stderr = stdout
     if not prompts:
         builtins.input = lambda prompt="", /, ask=input: ask()  # type: ignore[misc]
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__file__ = _code.co_filename
-    sys.argv = [file, *arguments]
+    sys.argv = argv
     sys.path[0] = os.path.dirname(main.__file__)
     status = _execute(main)
 
     if "threading" in sys.modules:  # from here on, what the interpreter does as it ends
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
-    for stream in (sys.stdout, stdout):
-        if hasattr(stream, "flush") and not getattr(stream, "closed", False):
-            stream.flush()
+    _flush(sys.stdout, stdout)
     vars(main).clear()
-    return [printed(), status & 255]
+    if setting["wanted"]:
+        _flush(*(file for file in gc.get_objects() if issubclass(type(file), io.TextIOWrapper | io.BufferedWriter)))
+    _talking.acquire()
+    return streams.ended(status & 255, setting["wanted"])
 
 
-def _redirect(typed: bytes, most: int) -> io.TextIOWrapper:
-    global _output
-    with tempfile.TemporaryFile(buffering=0) as source:
-        source.write(typed)
-        source.seek(0)
+def _flush(*files: Any) -> None:
+    for file in files:
+        with contextlib.suppress(AttributeError, ValueError):  # it was replaced, or closed
+            file.flush()
+
+
+def _file(typed: bytes | str) -> io.TextIOWrapper:
+    with streams.source(typed) as source:
         os.dup2(source.fileno(), 0)
-    _output = Capped(most)
-    stdin = open(0, encoding="utf-8", closefd=False)  # noqa: SIM115 - it lasts as long as the process
-    stdout = io.TextIOWrapper(io.BufferedWriter(_output), "utf-8", "surrogateescape")
-    vars(sys).update(stdin=stdin, __stdin__=stdin, stdout=stdout, __stdout__=stdout)
-    return stdout
+    return open(0, encoding="utf-8", closefd=False)
+
+
+def _keyboard() -> Any:
+    """Whichever way the program goes to descriptor 0, it comes to the keyboard."""
+    plain_open, plain_read = open, os.read
+
+    def open_keyboard(file: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
+        if file not in (0, "/dev/stdin"):
+            return plain_open(file, mode, *arguments, **options)
+        keyboard = io.BufferedReader(Keyboard())
+        return keyboard if "b" in mode else io.TextIOWrapper(keyboard, "utf-8")
+
+    def read(descriptor: int, size: int, /) -> bytes | None:
+        return plain_read(descriptor, size) if descriptor else Keyboard().read(size)
+
+    vars(builtins)["open"] = vars(io)["open"] = open_keyboard
+    vars(os)["read"] = read
+    return open_keyboard(0)
 
 
 def _execute(main: ModuleType) -> int:

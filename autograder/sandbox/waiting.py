@@ -1,0 +1,96 @@
+"""Whether a program is waiting for input. The kernel says which call each thread is in, so no clock decides."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterator
+
+from ..errors import GraderError
+from . import procfs
+from .inside import kernel
+
+# By number: the call's kind, and which of its arguments is the time-out with the value that means none.
+_NEVER = 0xFFFFFFFF
+_CALLS = {
+    "x86_64": {
+        **dict.fromkeys((0, 19), ("read", 0, 0)),
+        **dict.fromkeys((232, 281), ("epoll", 3, _NEVER)),
+        **dict.fromkeys((23, 270), ("poll", 4, 0)),
+        441: ("epoll", 3, 0),
+        7: ("poll", 2, _NEVER),
+        271: ("poll", 2, 0),
+    },
+    "aarch64": {
+        **dict.fromkeys((63, 65), ("read", 0, 0)),
+        22: ("epoll", 3, _NEVER),
+        441: ("epoll", 3, 0),
+        72: ("poll", 4, 0),
+        73: ("poll", 2, 0),
+    },
+}
+
+
+def is_waiting(pids: list[int], inode: int, user: int | None) -> bool:
+    """Whether a thread of these processes waits for the file with this inode, and none is at work."""
+    with _looking_as(user):
+        calls = [(pid, call) for pid in pids for call in _calls(pid)]
+        if any(call == ["running"] for _, call in calls):
+            return False
+        return any(_inode(pid, descriptor) == inode for pid, call in calls for descriptor in _awaited(pid, call))
+
+
+@contextlib.contextmanager
+def _looking_as(user: int | None) -> Iterator[None]:
+    """In a container, even root may look only at its own user's processes. This changes one thread."""
+    if user:
+        kernel.libc.setfsgid(user)
+        kernel.libc.setfsuid(user)
+    try:
+        yield
+    finally:
+        if user:
+            kernel.libc.setfsuid(os.geteuid())
+            kernel.libc.setfsgid(os.getegid())
+
+
+def _calls(pid: int) -> Iterator[list[str]]:
+    for thread in procfs.listing(f"/proc/{pid}/task"):
+        try:
+            with open(f"/proc/{pid}/task/{thread}/syscall") as file:
+                yield file.read().split()
+        except OSError:  # it is ending, or has hidden itself
+            continue
+
+
+def require_sight() -> None:
+    """Raises GraderError on a system that does not say."""
+    if not os.path.exists("/proc/self/syscall") or os.uname().machine not in _CALLS or _is_forbidden():
+        raise GraderError("this system does not let the grader see when a program waits for input")
+
+
+def _is_forbidden() -> bool:
+    scope = procfs.read("/proc/sys/kernel/yama/ptrace_scope").strip()
+    return scope == b"3" or (scope == b"2" and os.geteuid() != 0)
+
+
+def _awaited(pid: int, call: list[str]) -> list[int]:
+    """The descriptors that a call waits for. With a time-out, the program has something else to do first."""
+    known = _CALLS[os.uname().machine].get(int(call[0])) if call else None
+    if not known:
+        return []
+    kind, place, never = known
+    arguments = [int(word, 16) & 0xFFFFFFFF for word in call[1:]]
+    if kind == "read":
+        return arguments[:1]
+    if arguments[place] != never:
+        return []
+    if kind == "poll":  # whose descriptors lie in the program's memory
+        return [0]
+    return list(map(int, re.findall(rb"tfd: *(\d+)", procfs.read(f"/proc/{pid}/fdinfo/{arguments[0]}"))))
+
+
+def _inode(pid: int, descriptor: int) -> int | None:
+    try:
+        return os.stat(f"/proc/{pid}/fd/{descriptor}").st_ino
+    except OSError:
+        return None
