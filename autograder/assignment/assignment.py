@@ -4,7 +4,7 @@ import contextlib
 import copy
 import functools
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,15 +19,16 @@ from ..formats.files import Files
 from ..formats.notebooks import ENDING as NOTEBOOK
 from ..formats.typed_yaml import Reader, compose
 from ..languages.base import Language
-from ..languages.connection import Code
+from ..languages.connection import Build, Code
 from ..languages.python.names import Names, names_in, owned_by_tests, used
 from ..languages.python.source import is_script_of_notebook, python_of
 from ..values.compare import Comparison
 from ..values.tolerance import Tolerance
 from . import host
+from .choices import is_choice, options, picked
 from .layout import SPEC, Layout
 from .spec import Question, Spec, Test, Tolerances
-from .unreleased import names_file, only_for_unreleased, text_of
+from .unreleased import is_code, names_file, only_for_unreleased, text_of
 from .variants import Variant, load_variants
 
 
@@ -72,6 +73,7 @@ class Assignment:
             for minor, test in enumerate(question.tests, 1):
                 key = f"{question.id}/{test.name}"
                 self.items[key] = Item(key, f"{major}.{minor}", question, test, self._context(key, test))
+        self._check_languages()
 
     def _context(self, key: str, test: Test) -> Context:
         given = test.tolerance
@@ -114,17 +116,53 @@ class Assignment:
         part.items = {key: item for key, item in self.items.items() if item.question.id == question}
         return part
 
-    def language(self, test: Test) -> tuple[Language, list[str]]:
+    def files_in(self, files: Collection[str]) -> list[str]:
+        """The spec's `files`, under the names that a submission has for those that leave a choice."""
+        return picked(self.spec.files, files, self._provided_names)
+
+    @functools.cached_property
+    def _provided_names(self) -> set[str]:
+        own = (name for item in self.items.values() for name in item.test.provided)
+        return {Path(name).name for name in (*self.spec.provided, *own)}
+
+    @functools.cached_property
+    def tools(self) -> dict[str, str]:
+        """The programs that any submission may need, and the Debian package of each."""
+        tests = [item.test for item in self.items.values()]
+        commands = " ".join(f"{test.build} {getattr(test.check, 'command', '')}" for test in tests)
+        return {tool: name for kind in self._languages for tool, name in kind().needs(commands).items()}
+
+    @property
+    def _languages(self) -> list[type[Language]]:
+        """Those that `files` allows."""
+        endings = (Path(name).suffix for entry in self.spec.files for name in options(entry))
+        return [self.registry.languages[ending] for ending in endings if ending in self.registry.languages]
+
+    def _check_languages(self) -> None:
+        known, spec = self.registry.languages, self.folder / SPEC
+        for name in (name for entry in filter(is_choice, self.spec.files) for name in options(entry)):
+            if Path(name).suffix not in known.keys() - {NOTEBOOK}:
+                endings = ", ".join(sorted(known.keys() - {NOTEBOOK}))
+                raise UsageError(f"{spec}: `files` offers {name}, but a choice must be among these endings: {endings}")
+        is_built = any(kind.prepares_programs for kind in self._languages)
+        if not is_built and any(item.test.building != Build() for item in self.items.values()):
+            keys = "`build`, `executable`, `cflags` and `sanitize`"
+            raise UsageError(f"{spec}: {keys} would do nothing, since none of `files` is in a language that is built")
+
+    def language(self, test: Test, files: Collection[str] = ()) -> tuple[Language, list[str]]:
         """That of the first file that has one, and the student's files in it: first the one that the test starts."""
-        languages = self.registry.languages
-        names = list(dict.fromkeys([test.file or self.spec.files[0], *self.spec.files]))
+        languages, own = self.registry.languages, self.files_in(files or self.reference)
+        meant = (
+            name for entry, name in zip(self.spec.files, own, strict=True) if test.file in (entry, *options(entry))
+        )
+        names = list(dict.fromkeys([next(meant, test.file) or own[0], *own]))
         known = (languages[Path(name).suffix] for name in names if Path(name).suffix in languages)
         language = next(known, languages[".py"])
         return language(), [name for name in names if Path(name).suffix in language.endings]
 
     def code(self, test: Test, files: Files) -> tuple[Language, Code]:
         """What a test puts behind the wall, given a submission's files."""
-        language, names = self.language(test)
+        language, names = self.language(test, files)
         if names and is_script_of_notebook(names[0], files):
             language = self.registry.languages[NOTEBOOK]()
         own = self.provided_to(test)
@@ -137,6 +175,9 @@ class Assignment:
             types=self.registry.types,
             has_secrets=secret,
             before_each_cell=self.spec.before_each_cell,
+            provided=tuple(dict.fromkeys([*own, *self.provided])),
+            provided_to_test=tuple(name for name in own if name not in self.provided),
+            build=test.building,
         )
 
     def setup(self, item: Item) -> list[str]:
@@ -145,7 +186,7 @@ class Assignment:
         return [part.setup for part in (self.spec, item.question, item.test) if part.setup]
 
     def names_in(self, solution: Files) -> Names:
-        own = (name for name in solution if name in self.spec.files and name.endswith((".py", NOTEBOOK)))
+        own = (name for name in self.files_in(solution) if name in solution and name.endswith((".py", NOTEBOOK)))
         sources = {name: python_of(name, solution[name]) for name in own}
         modules = {name.partition("/")[0].removesuffix(".py") for name in solution}
         return names_in(sources, modules - {name.removesuffix(".py") for name in self.provided})
@@ -213,7 +254,7 @@ class Assignment:
         if not self.spec.provided or all(test.visibility == "visible" for test in tests):
             return {}
         code = Layout(self.folder, []).read(("plugin", "reference", "starter"))
-        public = [data for name, data in code.items() if name.endswith((".py", NOTEBOOK))]
+        public = [data for name, data in code.items() if is_code(name)]
         public += [part.setup.encode() for part in (self.spec, *self.spec.questions)]
         shown = [text_of(test, self.layout) for test in tests if test.visibility == "visible"]
         hidden = [text_of(test, self.layout) for test in tests if test.visibility != "visible"]

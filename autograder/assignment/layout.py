@@ -9,7 +9,7 @@ from typing import Literal, get_args
 
 from ..checks.context import FROZEN
 from ..errors import GraderError, UsageError
-from ..formats.files import OUTPUT_MARK, Files, walk
+from ..formats.files import OUTPUT_MARK, Files, digest, walk
 
 Role = Literal["spec", "plugin", "reference", "starter", "mistakes", "solutions", "frozen", "readme", "material"]
 
@@ -51,6 +51,15 @@ class Layout:
                 files |= self.read_named(name, target)
         return files
 
+    def digest(self, roles: Collection[Role]) -> str:
+        """Of what `read` gives, without holding it all: a folder of inputs may be very large."""
+        names = [name for name in self._names if role_of(name) in roles]
+        for name in self.named:
+            path = self._named(name)
+            names += [posixpath.join(name, inner) for inner in _own(path)] if path.is_dir() else [name]
+        paths = {posixpath.normpath(name): self.folder / name for name in names}
+        return digest(part for name in sorted(paths) for part in (name, _digest_file(paths[name])))
+
     def read_part(self, role: Role) -> Files:
         """The reference or the starter, shaped like a submission."""
         names = (name for name in self._names if role_of(name) == role and "/" in name)
@@ -58,12 +67,16 @@ class Layout:
 
     def read_named(self, name: str, target: str) -> Files:
         """A file or folder that the spec names, under the name `target`."""
-        path = self.folder / name
-        if not path.exists():
-            raise GraderError(f"{self.folder.name}/{SPEC} names {name}, which does not exist")
+        path = self._named(name)
         if not path.is_dir():
             return {target: path.read_bytes()}
         return {posixpath.normpath(posixpath.join(target, inner)): (path / inner).read_bytes() for inner in _own(path)}
+
+    def _named(self, name: str) -> Path:
+        path = self.folder / name
+        if not path.exists():
+            raise GraderError(f"{self.folder.name}/{SPEC} names {name}, which does not exist")
+        return path
 
     def around(self, name: str) -> tuple[Files, str]:
         """The working folder of a suite that the spec names, and the suite's name in it."""
@@ -90,6 +103,11 @@ class Layout:
     @functools.cached_property
     def _names(self) -> list[str]:
         return list(_own(self.folder))
+
+
+def _digest_file(path: Path) -> str:
+    with path.open("rb") as file:
+        return digest(iter(lambda: file.read(1 << 20), b""))
 
 
 def _own(folder: Path) -> Iterator[str]:

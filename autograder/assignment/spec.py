@@ -1,5 +1,6 @@
 """The types of `spec.yaml`."""
 
+import shlex
 from fractions import Fraction
 from typing import Annotated, ClassVar
 
@@ -10,12 +11,17 @@ from ..checks.data import DataSpec
 from ..checks.verdict import Visibility
 from ..formats.text import number
 from ..formats.typed_yaml import FileName
+from ..languages.connection import Build
 from ..sandbox.limits import Limits
+from . import choices
 
 Identifier = Annotated[str, Meta(pattern=r"^[\w][\w.-]*$", extra={"meaning": "made of letters, digits, _ and -"})]
 ModuleName = Annotated[str, Meta(pattern=r"^[^\W\d]\w*$", extra={"meaning": "a name that Python can import"})]
 Submitted = Annotated[
     str, Meta(pattern=r"^\w[^\\/:]*(/\w[^\\/:]*)*$", extra={"meaning": "a file name inside the submission"})
+]
+Entry = Annotated[
+    str, Meta(pattern=r"^[\w*][^\\/:]*(/\w[^\\/:]*)*$", extra={"meaning": "a file name inside the submission"})
 ]
 Gap = Annotated[float, Meta(ge=0)]
 _INHERIT = {"inherit": True}
@@ -51,9 +57,25 @@ class Inherited(Struct, kw_only=True, forbid_unknown_fields=True):
     at: Annotated[
         str, Meta(extra=_INHERIT, description="The place in a notebook where the test runs; by default its end")
     ] = ""
+    build: Annotated[str, Meta(extra=_INHERIT, description="A shell command that builds, such as `make`")] = ""
+    executable: Annotated[
+        str, Meta(extra=_INHERIT, description="What to start once it is built: a program, a class, a jar or a script")
+    ] = ""
+    cflags: Annotated[str, Meta(extra=_INHERIT, description="More options for the C or C++ compiler")] = ""
+    sanitize: Annotated[
+        bool, Meta(extra=_INHERIT, description="Build C and C++ with the address and undefined-behaviour sanitizers")
+    ] = False
 
     def __post_init__(self) -> None:
         require_python(self.setup, "`setup`")
+        try:
+            shlex.split(self.cflags)
+        except ValueError:
+            raise ValueError("`cflags` has a quotation mark that is not closed") from None
+
+    @property
+    def building(self) -> Build:
+        return Build(self.build, self.executable.removeprefix("./"), self.cflags, self.sanitize)
 
 
 class Test(Inherited, kw_only=True):
@@ -139,7 +161,10 @@ class Spec(Inherited, kw_only=True):
     """What an assignment tests, and what that is worth."""
 
     title: str
-    files: Annotated[list[Submitted], Meta(min_length=1, description="What a student submits")]
+    files: Annotated[
+        list[Entry],
+        Meta(min_length=1, description="What a student submits. `a.c or a.py`, `*.c` and `*` give a choice"),
+    ]
     packages: Annotated[list[ModuleName], Meta(description="What may be imported besides the standard library")] = []
     provided: Annotated[list[FileName], Meta(description="Files and folders put beside the student's")] = []
     datasets: Annotated[dict[Identifier, DataSpec], Meta(extra={"declares": "datasets"})] = {}
@@ -152,6 +177,7 @@ class Spec(Inherited, kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         require_python(self.before_each_cell, "`before_each_cell`")
+        choices.check(self.files)
         earlier: set[str] = set()
         for question in self.questions:
             if unknown := [name for name in question.requires if name not in earlier]:

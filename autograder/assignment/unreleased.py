@@ -8,6 +8,7 @@ from collections.abc import Iterable
 import msgspec
 
 from ..formats.files import Files
+from .host import built_in
 from .layout import Layout
 from .spec import Test
 
@@ -18,10 +19,14 @@ def only_for_unreleased(provided: Files, shown: list[str], hidden: list[str], pu
     named = {name: data for name, data in provided.items() if not name.endswith(".py") and _among(name, secret)}
     if not named:
         return {}
-    code = [*public, *(data for name, data in provided.items() if name.endswith(".py"))]
+    code = [*public, *(data for name, data in provided.items() if is_code(name) and name not in named)]
     texts = [data.decode(errors="replace") for data in code]
     known = _words(" ".join([*texts, *shown]))
     return {name: data for name, data in named.items() if not _among(name, known)}
+
+
+def is_code(name: str) -> bool:
+    return name.endswith((*built_in().languages, ".h", ".hpp", "Makefile", "makefile", "CMakeLists.txt"))
 
 
 def names_file(text: str, name: str) -> bool:
@@ -30,7 +35,7 @@ def names_file(text: str, name: str) -> bool:
 
 def text_of(test: Test, layout: Layout) -> str:
     """With the code that it names, such as a suite."""
-    text = f"{test.setup} {msgspec.structs.astuple(test.check)}".replace("\\n", " ")
+    text = f"{test.setup} {test.build} {msgspec.structs.astuple(test.check)}".replace("\\n", " ")
     named = (layout.read_named(name, name) for name in layout.named if repr(name) in text)
     code = (data for files in named for name, data in files.items() if name.endswith(".py"))
     return " ".join([text, *(data.decode(errors="replace") for data in code)])

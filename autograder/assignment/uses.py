@@ -45,7 +45,7 @@ def is_held_out(assignment: Assignment, dataset: str) -> bool:
 def secret_files(assignment: Assignment) -> Files:
     """The reference, the plugin, the spec, held-out rows, and the tests that are not visible."""
     names = [name for name in (PLUGIN, SPEC) if (assignment.folder / name).is_file()]
-    solved = [name for name in assignment.spec.files if name in assignment.reference]
+    solved = [name for name in assignment.files_in(assignment.reference) if name in assignment.reference]
     changed = [name for name in solved if assignment.reference[name] != assignment.starter.get(name)]
     names += [f"reference/{name}" for name in changed or solved]  # students may be given some files complete
     public, held = set[str](), set[str]()

@@ -12,6 +12,7 @@ from ..errors import UsageError
 from ..formats import notebooks
 from ..formats.files import Files, read_folder
 from ..formats.typed_yaml import Reader
+from .choices import picked
 from .spec import Spec
 
 
@@ -38,21 +39,28 @@ class Variant(NamedTuple):
 
 
 def load_variants(folder: Path, reference: Files, spec: Spec) -> list[Variant]:
-    variants, main = [], spec.files[0]
+    variants, main = [], picked(spec.files, reference)[0]
     choices = {"questions": {question.id: question for question in spec.questions}}
     for path in sorted(folder.glob("[!._]*")):
         if path.is_dir():
             files = read_folder(path)
             hint = files.pop("hint.txt", b"").decode("utf-8-sig", "replace")
-            variants.append(Variant(path.name, hint.strip(), None, [reference | files]))
+            variants.append(Variant(path.name, hint.strip(), None, [_laid_over(reference, files, spec)]))
         elif path.suffix in (".yaml", ".yml"):
             recipe = Reader(path, choices).load(Recipe)
             first = _changed(reference, recipe.changes, main, path)
             forms = [first, *(_changed(first, more, main, path) for more in recipe.also)]
             variants.append(Variant(path.stem, recipe.hint.strip(), recipe.question, forms))
-        elif path.suffix == ".py":
+        elif path.suffix in (".py", Path(main).suffix):
             raise UsageError(f"{path}: put this in a folder of its own, as {path.stem}/{main}")
     return variants
+
+
+def _laid_over(reference: Files, files: Files, spec: Spec) -> Files:
+    """Where `files` leaves a choice, its file takes the place of the reference's, whatever their names."""
+    pairs = zip(picked(spec.files, reference), picked(spec.files, files), strict=True)
+    replaced = {old for old, new in pairs if new in files}
+    return {name: data for name, data in reference.items() if name not in replaced} | files
 
 
 def _changed(files: Files, changes: list[Change], main: str, origin: Path) -> Files:

@@ -7,6 +7,7 @@ from pathlib import Path
 from ..assignment import host, layout
 from ..assignment.assignment import Assignment, Item
 from ..formats.files import digest, digest_files, read_folder
+from ..languages import toolchain
 from ..languages.python.packages import installed
 from ..version import VERSION
 
@@ -19,6 +20,7 @@ def digest_path(path: Path) -> str:
 def code_digest() -> str:
     """The grader's code and the installed plugins."""
     sources = sorted(Path(__file__).parents[1].glob("[!_]*/**/*.py"))
+    sources += sorted(Path(__file__).parents[1].glob("languages/*/*.c"))
     plugins = map(digest_path, host.installed().sources)
     return digest([VERSION, *(path.read_bytes() for path in sources), *plugins])
 
@@ -29,21 +31,22 @@ def grader_digest() -> str:
 
 def scoring_digest(assignment: Assignment, runs: dict[str, str]) -> str:
     """All that scoring depends on but the submission. `runs` are the assignment's `run_digests`."""
-    return digest([*runs.values(), digest_files(assignment.layout.read(layout.EVERYTHING))])
+    return digest([*runs.values(), assignment.layout.digest(layout.EVERYTHING)])
 
 
 def run_digests(assignment: Assignment, confined: bool) -> dict[str, str]:
     """For each test, all that its run depends on but the submission. Raises GraderError for a missing file."""
     spec = assignment.spec
     has_plugins = (assignment.folder / layout.PLUGIN).exists() or host.installed().sources
-    files = assignment.layout.read(layout.FOR_PLUGINS if has_plugins else layout.FOR_RUNS)
+    files = assignment.layout.digest(layout.FOR_PLUGINS if has_plugins else layout.FOR_RUNS)
     versions = sorted(installed(tuple(spec.packages)).versions.items())
     settings = (assignment.name, assignment.seed, confined, spec.files, spec.provided, spec.data_module)
     shared = digest(
         [
             grader_digest(),
             repr((*settings, spec.datasets, spec.packages, versions, spec.before_each_cell)),
-            digest_files(files),
+            files,
+            *map(toolchain.version, assignment.tools),
             *assignment.unreleased,
         ]
     )
@@ -58,5 +61,5 @@ def _own_inputs(assignment: Assignment, item: Item) -> list[str]:
         item.key,
         *assignment.setup(item),
         repr(files),
-        repr((test.limits, test.visibility, test.file, test.at, test.check.key, options)),
+        repr((test.limits, test.visibility, test.file, test.at, test.building, test.check.key, options)),
     ]

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Collection
 from pathlib import Path
 
+from ..assignment.choices import ANY, options
 from ..errors import UsageError
 from ..formats.text import printable
 from ..grading.cache import Cache
@@ -23,7 +24,8 @@ class Sources:
     def __init__(self, identifier: Identifier, cache: Cache, users: Collection[str], ours: Collection[Path]) -> None:
         self.identifier, self.cache, self.users = identifier, cache, users
         self.ours = {str(path.resolve()) for path in ours}
-        self.files = {Path(name).name.lower() for names in identifier.wanted.values() for name in names}
+        entries = (entry for entries in identifier.wanted.values() for entry in entries)
+        self.files = {Path(name).name.lower() for entry in entries for name in options(entry)}
 
     def read(self, sources: Collection[Path]) -> list[Upload]:
         uploads = []
@@ -90,7 +92,8 @@ class Sources:
         ids: list[Id] = [("any", name) for name in (login, student) if name]
         chosen = self.identifier.chosen
         asked = self.identifier.wanted[chosen.name][:1] if chosen and suffix else []
-        name = asked[0] if asked and asked[0].endswith(suffix.lower()) else node.name
+        names = (name for entry in asked for name in options(entry) if not name.startswith(ANY))
+        name = next((name for name in names if name.endswith(suffix.lower())), node.name)
         return Upload(ids, "", node.name, [("" if node.is_folder else name, node)])
 
 

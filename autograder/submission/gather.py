@@ -31,7 +31,8 @@ def gather(versions: list[Work], read: Callable[[Work], Files], identifier: Iden
         if work.guessed and work is not main:
             return Submission(student, {}, beside=read(work))
         label = "" if work.chosen else work.label
-        matcher = Matcher(Unpacked(read(work), work.skipped), label, identifier.wanted, identifier.provided)
+        unpacked = Unpacked(read(work), work.skipped)
+        matcher = Matcher(unpacked, label, identifier.wanted, identifier.provided, identifier.starter)
         return matcher.submission(student, work.assignment)
 
     submission = opened(main)
@@ -47,7 +48,8 @@ def gather(versions: list[Work], read: Callable[[Work], Files], identifier: Iden
     submission = submission._replace(assignment=folder, remarks=tuple(remarks))
     for work in versions:
         if not work.has_code and work is not main:
-            submission = _with_more(submission, opened(work), work, main, identifier.wanted[main.assignment])
+            wanted = identifier.wanted_in(submission.files)[main.assignment]
+            submission = _with_more(submission, opened(work), work, main, wanted)
     if not submission.matching("*.pdf") and (earlier := [work for work in others if any(map(_is_report, work.files))]):
         reports = {name: data for name, data in read(newest(earlier)).items() if _is_report(name)}
         remark = f"The newest attempt has no PDF, so {listing(list(reports))} is kept from an earlier one."

@@ -1,10 +1,11 @@
 """An upload into one submission for each assignment that it is for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from ..assignment.assignment import load, submitted_files
+from ..assignment.choices import described, options, picked
 from ..assignment.host import Found
 from ..formats.files import Files
 from .archives import stem
@@ -47,6 +48,13 @@ class Identifier:
     def provided(self, assignment: str) -> Files:
         return load(self.folders[assignment], 0).provided
 
+    def starter(self, assignment: str) -> Files:
+        return load(self.folders[assignment], 0).starter
+
+    def wanted_in(self, files: Collection[str]) -> dict[str, list[str]]:
+        """`wanted`, with the names that this submission has wherever there is a choice."""
+        return {name: picked(entries, files) for name, entries in self.wanted.items()}
+
     def named_by(self, label: str) -> list[Path]:
         """The assignment, if any, of an upload that cannot be opened."""
         named = [folder for name, folder in self.folders.items() if names_it(label, name)]
@@ -55,7 +63,7 @@ class Identifier:
     def identify(self, student: str, label: str, read: Callable[[], Unpacked]) -> Identified:
         """`label` is the upload's own name, which may be an assignment's."""
         try:
-            matcher = Matcher(read(), "" if self.chosen else label, self.wanted, self.provided)
+            matcher = Matcher(read(), "" if self.chosen else label, self.wanted, self.provided, self.starter)
         except Unreadable as error:
             if folders := self.named_by(label):
                 return Identified({folders[0]: Submission(student, {}, str(error), assignment=folders[0])})
@@ -67,7 +75,7 @@ class Identifier:
             found[self.folders[name]] = submission._replace(assignment=self.folders[name])
         problem = " ".join(doubts)
         if not found and not doubts:
-            expected = "; ".join(f"{files[0]} for {name}" for name, files in self.wanted.items() if files)
+            expected = "; ".join(f"{described(files[0])} for {name}" for name, files in self.wanted.items() if files)
             problem = f"No assignment's file was found ({expected}). {matcher.contents()}"
         return Identified(found, problem, bool(doubts), matcher.unpacked.files)
 
@@ -84,6 +92,6 @@ class Identifier:
         generic = {
             "submission",
             *self.folders,
-            *(Path(file).stem for files in self.wanted.values() for file in files),
+            *(Path(file).stem.lower() for files in self.wanted.values() for entry in files for file in options(entry)),
         }
         return path.parent.name if name.lower() in generic and path.parent.name else name

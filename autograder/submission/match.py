@@ -5,17 +5,17 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping
 
+from ..assignment.choices import ANY, described, fits, is_choice, options
 from ..formats.files import Files
 from ..formats.notebooks import ENDING as NOTEBOOK
 from ..languages import folders
 from ..languages.python.source import notebook_for, script_of
 from .archives import ENDING
+from .choose import candidates
 from .collect import Unpacked
+from .names import COPY, NOT_THE_WORK, copies
 from .submission import Submission
 
-# What browsers, file managers and learning platforms add to the name of a second copy.
-_COPY = re.compile(r"([ +_]?\(\d+\)|-\d+|-[0-9a-f]{8}-[0-9a-f-]{27}| \d+|( -)? copy){1,5}(?=\.\w+$)")
-_NOT_THE_WORK = re.compile(r"(selfcheck|setup|conftest|__init__|test_.*|.*_tests?)\.py")
 _NOT_FOR_CODE = (".pdf", ".docx")
 
 
@@ -26,7 +26,7 @@ def _mention(assignment: str) -> re.Pattern[str]:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "", ENDING.sub("", _COPY.sub("", name.lower())))
+    return re.sub(r"[\W_]+", "", ENDING.sub("", COPY.sub("", name.lower())))
 
 
 def names_it(path: str, assignment: str) -> bool:
@@ -34,23 +34,10 @@ def names_it(path: str, assignment: str) -> bool:
     return bool(_mention(assignment).search(path.lower()))
 
 
-def _copies(files: Iterable[str], wanted: str) -> dict[str, list[str]]:
-    """The files that could be the wanted one, by the folder that would then be the submission's top."""
-    found: dict[str, list[str]] = {}
-    ending = f"/{wanted.lower()}"
-    for name in files:
-        for spelling in (f"/{name.lower()}", _COPY.sub("", f"/{name.lower()}")):
-            if spelling.endswith(ending):
-                top = "".join(f"{part}/" for part in name.split("/")[: -ending.count("/")])
-                found.setdefault(top, []).append(name)
-                break
-    return {top: [top + wanted] if top + wanted in names else names for top, names in found.items()}
-
-
 class Matcher:
     """`wanted` gives the files of every known assignment. `label` is the name of the upload itself.
 
-    `provided` gives the names of the other files that an assignment hands out.
+    `provided` gives the names of the other files that an assignment hands out, and `starter` its starter files.
     """
 
     def __init__(
@@ -59,19 +46,45 @@ class Matcher:
         label: str,
         wanted: Mapping[str, list[str]],
         provided: Callable[[str], Iterable[str]] = lambda assignment: (),
+        starter: Callable[[str], Files] = lambda assignment: {},
     ) -> None:
-        self.unpacked, self.label, self.wanted, self.provided = unpacked, label, wanted, provided
+        self.unpacked, self.label, self.wanted = unpacked, label, wanted
+        self.provided, self.starter = provided, starter
 
     def _tops(self, assignment: str) -> dict[str, list[str]]:
         """Where the assignment's work could start, with the files that suggest it."""
         wanted = self.wanted[assignment]
+        if wanted and is_choice(wanted[0]):
+            return self._tops_of_choice(assignment)
         flattened = [posixpath.basename(file) for file in wanted if "/" in file and not file.endswith("__init__.py")]
-        tops = next(filter(None, (_copies(self.unpacked.files, file) for file in (*wanted, *flattened))), {})
+        tops = next(filter(None, (copies(self.unpacked.files, file) for file in (*wanted, *flattened))), {})
         if not tops and wanted and (notebook := self._notebook(self.unpacked.files, wanted[0])):
-            tops = _copies([notebook], notebook_for(wanted[0]))
+            tops = copies([notebook], notebook_for(wanted[0]))
         own = {top: names for top, names in tops.items() if self._owner(top) == assignment}
         tops = own or {top: names for top, names in tops.items() if not self._others(top, assignment)}
         return {top: names for top, names in tops.items() if not any(above in tops for above in _folders_above(top))}
+
+    def _tops_of_choice(self, assignment: str) -> dict[str, list[str]]:
+        entry = self.wanted[assignment][0]
+        if entry.startswith(ANY):
+            names = list(candidates(entry, self._not_others(assignment), (), {}, self._known()))
+        else:
+            files = self._in_own_folders(assignment)
+            names = [name for option in options(entry) for found in copies(files, option).values() for name in found]
+        return {name[: name.rfind("/") + 1]: [name] for name in names}
+
+    def _not_others(self, assignment: str) -> Files:
+        return {name: data for name, data in self.unpacked.files.items() if self._owner(name) in (None, assignment)}
+
+    def _in_own_folders(self, assignment: str) -> Files:
+        """Whatever their own names: `mario.c` may be for `mario_more` though there is a `mario`."""
+        files = self.unpacked.files
+        return {name: files[name] for name in files if self._owner(name[: name.rfind("/") + 1]) in (None, assignment)}
+
+    def _known(self) -> set[str]:
+        """The names that any assignment asks for."""
+        files = (file for entries in self.wanted.values() for entry in entries for file in options(entry))
+        return {posixpath.basename(file).lower() for file in files}
 
     def _owner(self, path: str) -> str | None:
         """The assignment that the innermost such folder is named after; of `hw1` and `hw1_extra`, the longer."""
@@ -114,15 +127,17 @@ class Matcher:
 
     def submission(self, student: str, assignment: str) -> Submission:
         wanted = self.wanted[assignment]
-        own = {name: data for name, data in self.unpacked.files.items() if self._owner(name) in (None, assignment)}
+        if any(map(is_choice, wanted)):
+            return self._with_choices(student, assignment)
+        own = self._not_others(assignment)
         tops = self._tops(assignment)
         if not tops and (only := self._only_code(own, assignment) or self._notebook(own, wanted[0])):
             tops = {only[: only.rfind("/") + 1]: [only]}
-        candidates = [name for names in tops.values() for name in names]
-        if len(candidates) > 1:
-            problem = f"More than one file could be your {wanted[0]}: {listing(candidates)}. Submit only one."
+        found = [name for names in tops.values() for name in names]
+        if len(found) > 1:
+            problem = f"More than one file could be your {wanted[0]}: {listing(found)}. Submit only one."
             return Submission(student, {}, problem, beside=own)
-        if not candidates:
+        if not found:
             return Submission(student, {}, f"{wanted[0]} is missing. {self.contents()}", beside=own)
         (top,) = tops
         files = _inside(self.unpacked.files, top)
@@ -130,38 +145,74 @@ class Matcher:
         beside = {name: data for name, data in own.items() if not name.startswith(top)}
         return Submission(student, files | self._around(top, beside, assignment), notes=tuple(notes), beside=beside)
 
+    def _with_choices(self, student: str, assignment: str) -> Submission:
+        """As if the files that the student chose had been asked for, and no others that could be taken for them."""
+        entries, own = self.wanted[assignment], self._in_own_folders(assignment)
+        named = [file for entry in entries for file in options(entry)]
+        provided, wanted, notes = set(self.provided(assignment)), [], []
+        files = dict(self.unpacked.files)
+        for entry in entries:
+            if not is_choice(entry):
+                wanted.append(entry)
+                continue
+            asked = named if entry.startswith(ANY) else self._known()
+            found = candidates(entry, own, provided, self.starter(assignment), asked)
+            for owners in ([assignment, None], [assignment]):
+                found = {name: as_ for name, as_ in found.items() if self._owner(name) in owners} or found
+            found = _outermost(found, own)
+            if len(found) > 1:
+                problem = f"More than one file could be your {described(entry)}: {listing(list(found))}."
+                return Submission(student, {}, f"{problem} Submit only one.", beside=own)
+            if not found:
+                notes.append(f"{'Your ' * entry.startswith(ANY)}{described(entry)} is missing. {self.contents()}")
+                if entry == entries[0]:
+                    return Submission(student, {}, notes[0], beside=own)
+                continue
+            ((name, as_),) = found.items()
+            place = name.removesuffix(as_) if f"/{name}".endswith(f"/{as_}") else name[: name.rfind("/") + 1]
+            inside = (other for other in files if other.startswith(place))
+            rivals = {name, *(other for other in inside if _could_pass_for(other[len(place) :], entry, entries))}
+            files = {other: data for other, data in files.items() if other not in rivals}
+            files[place + as_] = own[name]
+            notes += [f"{name} was graded as {as_}."] * (name != place + as_)
+            wanted.append(as_)
+        unpacked = self.unpacked._replace(files=files)
+        matcher = Matcher(unpacked, self.label, {**self.wanted, assignment: wanted}, self.provided)
+        submission = matcher.submission(student, assignment)
+        return submission._replace(notes=(*notes, *submission.notes))
+
     def _find(self, file: str, files: Files, assignment: str) -> str:
         """Give a wanted file its name, if it has another. Returns what the student should be told."""
         wanted = self.wanted[assignment]
         if file in files:
-            others = [name for name in files if _COPY.sub("", name.lower()) == file.lower()]
+            others = [name for name in files if COPY.sub("", name.lower()) == file.lower()]
             rivals = [name for name in others if files[name] != files[file]]
             return f"{file} was graded, and not {listing(rivals)}." if rivals else ""
         package, base = posixpath.split(file)
-        copies = _copies(files, file).get("", [])
-        if not copies and package and base not in wanted and (copies := _copies(files, base).get("", [])):
+        found = copies(files, file).get("", [])
+        if not found and package and base not in wanted and (found := copies(files, base).get("", [])):
             helpers = [name for name in files if "/" not in name and name.endswith(".py") and name not in wanted]
-            for name in set(helpers) - set(copies):  # they may have been flattened with it
+            for name in set(helpers) - set(found):  # they may have been flattened with it
                 files.setdefault(f"{package}/{name}", files[name])
-        if not copies and file == wanted[0] and (only := self._only_code(files, assignment)):
-            copies = [only]
-        if not copies and file == wanted[0] and (notebook := self._notebook(files, file)):
+        if not found and file == wanted[0] and (only := self._only_code(files, assignment)):
+            found = [only]
+        if not found and file == wanted[0] and (notebook := self._notebook(files, file)):
             files[notebook_for(file)] = files.pop(notebook)
             files[file] = script_of(files[notebook_for(file)])
             return f"{notebook} was graded as {file}, which is what you were asked for. Its cells ran in order."
-        if len(copies) != 1:
+        if len(found) != 1:
             return f"{file} is missing. {self.contents()}"
-        files[file] = files.pop(copies[0])
-        return f"{copies[0]} was graded as {file}."
+        files[file] = files.pop(found[0])
+        return f"{found[0]} was graded as {file}."
 
     def _only_code(self, files: Files, assignment: str) -> str | None:
         """The one file in the wanted one's language that is not plainly something else."""
         ending = posixpath.splitext(self.wanted[assignment][0])[1].lower()
-        known = {posixpath.basename(file).lower() for names in self.wanted.values() for file in names}
+        known = self._known()
         found = []
         for name in files:
-            base = _COPY.sub("", posixpath.basename(name).lower())
-            if base.endswith((ending, f"{ending}.txt")) and base not in known and not _NOT_THE_WORK.fullmatch(base):
+            base = COPY.sub("", posixpath.basename(name).lower())
+            if base.endswith((ending, f"{ending}.txt")) and base not in known and not NOT_THE_WORK.fullmatch(base):
                 found.append(name)
         if len(found) > 1:
             ours = set(map(posixpath.basename, self.provided(assignment)))
@@ -170,10 +221,10 @@ class Matcher:
 
     def _notebook(self, files: Files, wanted: str) -> str | None:
         """The notebook that was handed in for a `.py` file: the one of that name, or else the only one."""
-        known = {posixpath.basename(file).lower() for names in self.wanted.values() for file in names}
+        known = self._known()
         found = [name for name in files if name.lower().endswith(NOTEBOOK)]
-        found = [name for name in found if _COPY.sub("", posixpath.basename(name).lower()) not in known]
-        named = [name for names in _copies(found, notebook_for(wanted)).values() for name in names]
+        found = [name for name in found if COPY.sub("", posixpath.basename(name).lower()) not in known]
+        named = [name for names in copies(found, notebook_for(wanted)).values() for name in names]
         return (named or found)[0] if wanted.endswith(".py") and len(named or found) == 1 else None
 
     def _around(self, top: str, beside: Files, assignment: str) -> Files:
@@ -195,6 +246,18 @@ class Matcher:
         files = self.unpacked.files
         held = f"The submission holds: {listing(list(files))}." if files else "The submission is empty."
         return " ".join([held, *self.unpacked.skipped[:5]])
+
+
+def _outermost(found: dict[str, str], files: Files) -> dict[str, str]:
+    """Less those in a folder inside another's, such as `old/`, and those that are copies of another."""
+    folders = {name[: name.rfind("/") + 1] for name in found}
+    outer = [name for name in found if not folders.intersection(_folders_above(name)[:-1])]
+    by_content = {files[name]: name for name in sorted(outer, key=len, reverse=True)}
+    return {name: found[name] for name in by_content.values()}
+
+
+def _could_pass_for(name: str, entry: str, entries: list[str]) -> bool:
+    return name not in entries and any(fits(name, option) for option in options(entry))
 
 
 def _folders_above(path: str) -> list[str]:

@@ -24,6 +24,18 @@ if ! "$python" -c 'import ensurepip, venv' 2>/dev/null; then
         "$("$python" -c 'import sys; print("python3.%d-venv" % sys.version_info[1])')"
 fi
 
+{% if tools %}
+# The compilers and runtimes that the assignment's languages need.
+missing=()
+{% for tool, package in tools.items() %}
+command -v {{ tool }} >/dev/null || missing+=({{ package }})
+{% endfor %}
+if [[ ${missing[*]:-} ]]; then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+fi
+
+{% endif %}
 "$python" -m venv "$root/venv"
 "$root/venv/bin/python" -m pip install --quiet --prefer-binary --requirement "$root/source/requirements.txt"
 

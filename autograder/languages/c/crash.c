@@ -20,6 +20,8 @@
 enum { MOST_FRAMES = 40, STACK = 64 << 20 };
 extern HIDDEN const ElfW(Ehdr) __ehdr_start;
 extern const char __etext[] __attribute__((weak));
+void __sanitizer_start_switch_fiber(void **, const void *, size_t) __attribute__((weak));
+void __sanitizer_finish_switch_fiber(void *, const void **, size_t *) __attribute__((weak));
 
 static char spare_stack[1 << 16], addresses[MOST_FRAMES][20], path[4096];
 static char *arguments[MOST_FRAMES + 5] = {ADDR2LINE, "-fiCpe", path};
@@ -83,6 +85,13 @@ __attribute__((constructor(101))) static void prepare(void) {
     getrlimit(RLIMIT_STACK, &limit);
     limit.rlim_cur = STACK;
     setrlimit(RLIMIT_STACK, &limit);
+    /* Without /proc the address sanitizer cannot find the stack, and would report false errors after a `throw`. */
+    if (__sanitizer_start_switch_fiber) {
+        void *kept;
+        size_t end = (getauxval(AT_EXECFN) + 4095) & ~(size_t)4095;
+        __sanitizer_start_switch_fiber(&kept, (void *)(end - STACK), STACK);
+        __sanitizer_finish_switch_fiber(kept, NULL, NULL);
+    }
     stack_t spare = {.ss_sp = spare_stack, .ss_size = sizeof spare_stack};
     sigaltstack(&spare, NULL);
     struct sigaction action = {.sa_sigaction = report, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};

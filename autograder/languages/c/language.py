@@ -16,6 +16,7 @@ from ..failure import Failure, StudentError
 from . import errors, shared
 
 _C, _CPP = (".c",), (".cpp", ".cc", ".cxx", ".c++", ".C")
+_HEADERS = (".h", ".hpp", ".hh", ".hxx", ".tpp", ".inc")
 _COMPILERS = ("gcc", "g++", "cc", "c++", "clang", "clang++")
 _LINES = "-g1"  # enough to find a line from an address
 _SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer")
@@ -41,13 +42,13 @@ fi
 
 class C(Language):
     endings: ClassVar[tuple[str, ...]] = _C
-    includes = (*_C, *_CPP, ".h", ".hpp", ".hh", ".hxx", ".tpp", ".inc", ".o", ".a")
+    includes = (*_C, *_CPP, *_HEADERS, ".o", ".a")
     tools = {"gcc": "build-essential"}
     last_words = errors.MARKS
     compiler = "gcc"
 
     def arranged(self, code: Code) -> Code:
-        return sources.as_utf8(code, (*_C, *_CPP, ".h", ".hpp"))
+        return sources.as_utf8(code, (*_C, *_CPP, *_HEADERS))
 
     def make(self, process: Connection) -> tuple[str, int]:
         """The student's other files are used only if they are needed, since one may be an old copy."""
@@ -58,6 +59,10 @@ class C(Language):
         command += shared.precompiled(compiler, options, [code.files[name] for name in chosen if name.endswith(_CPP)])
         if sum(_has_main(code.files[name]) for name in chosen) > 1 and sys.platform == "linux":
             command.append("-Wl,--allow-multiple-definition")  # the driver's comes first, and wins
+        folders = sorted({posixpath.dirname(name) or "." for name in code.provided if name.endswith(_HEADERS)})
+        command += [part for folder in folders for part in ("-idirafter", folder)]  # for `#include <given.h>`
+        if code.build.sanitize and sys.platform == "linux":
+            command.append("-no-pie")  # or some kernels now and then load it where the sanitizer keeps its records
         objects = [name for name in code.provided if name.endswith((".o", ".a"))]
         rest = [*objects, *shared.handler(compiler), *options, "-lm"]
         printed, status = self.run_tool(process, [*command, *map(sources.argument, chosen), *rest])
@@ -70,7 +75,7 @@ class C(Language):
         every = {name: data for name, data in code.files.items() if name.endswith((*self.endings, *_C))}
         named = [name for name in dict.fromkeys([*code.provided, *code.names]) if name in every]
         named.sort(key=lambda name: not name.endswith(self.endings))
-        readers = [*named, *(name for name in code.files if name.endswith((".h", ".hpp")))]
+        readers = [*named, *(name for name in code.files if name.endswith(_HEADERS))]
         paths = (path for name in readers for path in _INCLUDED.findall(code.files[name]))
         included = {posixpath.basename(path.decode(errors="replace")) for path in paths}
         alone = [name for name in every if posixpath.basename(name) not in included]

@@ -16,7 +16,18 @@ from ..snapshot import Snapshot
 from .run import SETTINGS, UNGRADED, BundleFile
 
 # Gradescope's image may have no time zones of its own.
-GRADER_NEEDS = ("click", "jinja2", "msgspec", "numpy", "packaging", "pluggy", "pytest", "tzdata", "yaml")
+GRADER_NEEDS: tuple[str, ...] = (
+    "click",
+    "jinja2",
+    "msgspec",
+    "numpy",
+    "packaging",
+    "pluggy",
+    "pytest",
+    "tzdata",
+    "yaml",
+)
+GRADER_NEEDS += ("IPython", "nbformat")  # a notebook may be handed in for any Python file
 
 
 def pack(snapshot: Snapshot, course: Course, daily_limit: int | None) -> Files:
@@ -34,8 +45,9 @@ def pack(snapshot: Snapshot, course: Course, daily_limit: int | None) -> Files:
     files = plugins | grader_files() | snapshot.files | under("templates", read_folder(course.folder / "templates"))
     policies = course.folder / COURSE_FILE
     files[COURSE_FILE] = policies.read_bytes() if policies.exists() else b"assignments: {}\n"
+    names = {"settings": SETTINGS, "fallback": fallback, "tools": assignment.tools}
     for script in ("setup.sh", "run_autograder"):
-        files[script] = render(course.folder, f"gradescope/{script}", settings=SETTINGS, fallback=fallback).encode()
+        files[script] = render(course.folder, f"gradescope/{script}", **names).encode()
     return files | {
         SEED_FILE: f"{assignment.seed}\n".encode(),
         SETTINGS: msgspec.json.encode(BundleFile(snapshot.place, daily_limit)),
