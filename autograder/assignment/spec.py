@@ -23,6 +23,7 @@ Submitted = Annotated[
 Entry = Annotated[
     str, Meta(pattern=r"^[\w*][^\\/:]*(/\w[^\\/:]*)*$", extra={"meaning": "a file name inside the submission"})
 ]
+DebianName = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9+.-]+$", extra={"meaning": "the name of a Debian package"})]
 Gap = Annotated[float, Meta(ge=0)]
 _INHERIT = {"inherit": True}
 
@@ -166,6 +167,9 @@ class Spec(Inherited, kw_only=True):
         Meta(min_length=1, description="What a student submits. `a.c or a.py`, `*.c` and `*` give a choice"),
     ]
     packages: Annotated[list[ModuleName], Meta(description="What may be imported besides the standard library")] = []
+    system_packages: Annotated[
+        list[DebianName], Meta(description="For Gradescope to install, besides the compiler")
+    ] = []
     provided: Annotated[list[FileName], Meta(description="Files and folders put beside the student's")] = []
     datasets: Annotated[dict[Identifier, DataSpec], Meta(extra={"declares": "datasets"})] = {}
     data_module: Annotated[

@@ -46,4 +46,4 @@ def _by_ending(name: str, allowed: list[str]) -> str | None:
 def _named(base: str, option: str) -> str:
     if not option.startswith(ANY):
         return option
-    return re.sub(r"[^\w .+()-]", "_", posixpath.splitext(base)[0])[:60] + option[1:]
+    return re.sub(r"^\W|[^\w .+()-]", "_", posixpath.splitext(base)[0])[:60] + option[1:]

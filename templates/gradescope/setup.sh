@@ -24,9 +24,9 @@ if ! "$python" -c 'import ensurepip, venv' 2>/dev/null; then
         "$("$python" -c 'import sys; print("python3.%d-venv" % sys.version_info[1])')"
 fi
 
-{% if tools %}
-# The compilers and runtimes that the assignment's languages need.
-missing=()
+{% if tools or packages %}
+# The spec's system packages, and the compilers and runtimes that its languages need.
+missing=({{ packages | join(" ") }})
 {% for tool, package in tools.items() %}
 command -v {{ tool }} >/dev/null || missing+=({{ package }})
 {% endfor %}

@@ -1,12 +1,14 @@
 """A submission is built once, as its author would have built it, and apart from its tests."""
 
 import os
+import re
 import subprocess
 import sys
 import zipfile
 
 import pytest
 from classes import Class
+from helpers import ROOT
 from toolchains import SUM, assignment, needs, program
 
 ADD = "int add(int a, int b) { return a + b; }\n"
@@ -140,22 +142,31 @@ def test_a_missing_toolchain_is_a_grader_error_that_names_the_package(course):
 @needs("gcc", "make")
 def test_the_exports_bring_what_the_language_needs(course):
     own = {"reference/sum.c": SUM["sum.c"], "starter/sum.c": "int main(void) {}\n"}
-    assignment(course, ["sum.c or sum.js"], own=own, build="make sum")
+    assignment(course, ["sum.c or sum.js"], own=own, build="make sum", system_packages=["libgtest-dev"])
     for kind in ("gradescope", "handout"):
         exported = course.run("export", kind, "sums", "-o", f"{kind}.zip")
         assert exported.returncode == 0, exported.stdout + exported.stderr
         zipfile.ZipFile(course.folder / f"{kind}.zip").extractall(course.folder / kind)
     setup = (course.folder / "gradescope/setup.sh").read_text()
     assert all(f"missing+=({package})" in setup for package in ("build-essential", "nodejs", "make"))
+    assert "missing=(libgtest-dev)" in setup
     subprocess.run(["bash", "-n"], input=setup, text=True, check=True)
 
     (script,) = (course.folder / "handout").rglob("selfcheck.py")
     (script.parent / "sum.c").write_text(SUM["sum.c"])
     checked = subprocess.run([sys.executable, script], capture_output=True, text=True)
-    assert "1 / 1" in checked.stdout, checked.stdout + checked.stderr
+    assert "Score: 1/1" in checked.stdout, checked.stdout + checked.stderr
 
 
 def test_keys_for_building_are_refused_where_nothing_is_built(course):
     assignment(course, ["sum.py"], sanitize=True)
     refused = course.run("check", "sums")
     assert refused.returncode and "would do nothing" in refused.stdout + refused.stderr
+
+
+@needs("perl")
+def test_the_manuals_language(course):
+    (plugin,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/languages.md").read_text(), re.S)
+    assignment(course, ["*.pl or *.py"], own={"plugin.py": plugin})
+    course.write({"a/x.pl": "use strict; my ($x, $y) = split ' ', <>; print $x + $y;", "b/y.pl": "if {"}, "work")
+    assert Class(course, "work").totals == {"a": "1", "b": "0"}

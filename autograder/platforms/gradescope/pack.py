@@ -46,6 +46,7 @@ def pack(snapshot: Snapshot, course: Course, daily_limit: int | None) -> Files:
     policies = course.folder / COURSE_FILE
     files[COURSE_FILE] = policies.read_bytes() if policies.exists() else b"assignments: {}\n"
     names = {"settings": SETTINGS, "fallback": fallback, "tools": assignment.tools}
+    names["packages"] = assignment.spec.system_packages
     for script in ("setup.sh", "run_autograder"):
         files[script] = render(course.folder, f"gradescope/{script}", **names).encode()
     return files | {
