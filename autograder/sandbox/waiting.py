@@ -1,13 +1,15 @@
 """Whether a program is waiting for input. The kernel says which call each thread is in, so no clock decides."""
 
-import contextlib
 import os
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 from ..errors import GraderError
 from . import procfs
 from .inside import kernel
+
+_BLIND = "this system does not let the grader see when a program waits for input"
 
 # By number: the call's kind, and which of its arguments is the time-out with the value that means none.
 _NEVER = 0xFFFFFFFF
@@ -32,25 +34,26 @@ _CALLS = {
 
 def is_waiting(pids: list[int], inode: int, user: int | None) -> bool:
     """Whether a thread of these processes waits for the file with this inode, and none is at work."""
-    with _looking_as(user):
-        calls = [(pid, call) for pid in pids for call in _calls(pid)]
-        if any(call == ["running"] for _, call in calls):
-            return False
-        return any(_inode(pid, descriptor) == inode for pid, call in calls for descriptor in _awaited(pid, call))
+    if not user:
+        return _look(pids, inode)
+    with ThreadPoolExecutor(1, initializer=_become, initargs=(user,)) as thread:
+        return thread.submit(_look, pids, inode).result()
 
 
-@contextlib.contextmanager
-def _looking_as(user: int | None) -> Iterator[None]:
-    """In a container, even root may look only at its own user's processes. This changes one thread."""
-    if user:
-        kernel.libc.setfsgid(user)
-        kernel.libc.setfsuid(user)
-    try:
-        yield
-    finally:
-        if user:
-            kernel.libc.setfsuid(os.geteuid())
-            kernel.libc.setfsgid(os.getegid())
+def _become(user: int) -> None:
+    """In a container, even root may look only at its own user's processes.
+
+    This changes one thread. It is not the main one, which would no longer be told of its parent's death.
+    """
+    kernel.libc.setfsgid(user)
+    kernel.libc.setfsuid(user)
+
+
+def _look(pids: list[int], inode: int) -> bool:
+    calls = [(pid, call) for pid in pids for call in _calls(pid)]
+    if any(call == ["running"] for _, call in calls):
+        return False
+    return any(_inode(pid, descriptor) == inode for pid, call in calls for descriptor in _awaited(pid, call))
 
 
 def _calls(pid: int) -> Iterator[list[str]]:
@@ -58,19 +61,15 @@ def _calls(pid: int) -> Iterator[list[str]]:
         try:
             with open(f"/proc/{pid}/task/{thread}/syscall") as file:
                 yield file.read().split()
-        except OSError:  # it is ending, or has hidden itself
-            continue
+        except OSError as error:  # which is no fault if it is ending
+            if isinstance(error, PermissionError) and (own := procfs.member(pid)) and own.state == b"S":
+                raise GraderError(_BLIND) from None
 
 
 def require_sight() -> None:
     """Raises GraderError on a system that does not say."""
-    if not os.path.exists("/proc/self/syscall") or os.uname().machine not in _CALLS or _is_forbidden():
-        raise GraderError("this system does not let the grader see when a program waits for input")
-
-
-def _is_forbidden() -> bool:
-    scope = procfs.read("/proc/sys/kernel/yama/ptrace_scope").strip()
-    return scope == b"3" or (scope == b"2" and os.geteuid() != 0)
+    if not os.path.exists("/proc/self/syscall") or os.uname().machine not in _CALLS:
+        raise GraderError(_BLIND)
 
 
 def _awaited(pid: int, call: list[str]) -> list[int]:

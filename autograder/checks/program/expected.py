@@ -30,7 +30,7 @@ def wrong_file(expected: Expected, ran: Ran, style: Style) -> Verdict | None:
 
 
 def wrong_status(expected: str | None, status: int) -> Verdict | None:
-    if expected is None or (status != 0 if expected == "nonzero" else status == int(expected)):
+    if expected is None or (status != 0 if expected == "nonzero" else (status - int(expected)) % 256 == 0):
         return None
     wanted = "an exit status other than 0" if expected == "nonzero" else f"exit status {expected}"
     detail = f"Expected {wanted}, got {status}."

@@ -131,8 +131,7 @@ def test_an_input_larger_than_the_limits_is_streamed(course, file):
 
 def test_a_plugin_judges_where_several_answers_are_right(course):
     plugin = """
-        from autograder import Verdict, hookimpl
-        from autograder.checks.program import Program
+        from autograder import Program, Verdict, hookimpl
 
         class Factor(Program):
             key = "factor"

@@ -8,7 +8,7 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-_plain: Any = {name: getattr(random.Random, name) for name in ("choice", "choices", "sample", "shuffle")}
+_plain: Any = {name: getattr(random.Random, name) for name in ("choices", "sample", "shuffle")}
 _left: list[tuple[float, str]] = []  # each a place, and the item that is meant if there is such a one
 
 

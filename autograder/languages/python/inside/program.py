@@ -135,8 +135,9 @@ def _keyboard() -> Any:
     def read(descriptor: int, size: int, /) -> bytes | None:
         return plain_read(descriptor, size) if descriptor else Keyboard().read(size)
 
-    vars(builtins)["open"] = vars(io)["open"] = open_keyboard
-    vars(os)["read"] = read
+    # A class that keeps one, as pathlib's does in Python 3.10, must not get a method.
+    vars(builtins)["open"] = vars(io)["open"] = staticmethod(open_keyboard)
+    vars(os)["read"] = staticmethod(read)
     return open_keyboard(0)
 
 
