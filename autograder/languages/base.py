@@ -4,28 +4,19 @@ import os
 import re
 import sys
 from collections.abc import Mapping
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from ..errors import GraderError
-from ..sandbox.inside import child, commands
+from ..sandbox.inside import child
 from ..sandbox.limits import without_data
 from ..sandbox.runtime import Runtime
 from ..sandbox.wall import Wall
 from ..values.text import cut
 from . import toolchain
 from .connection import Code, Connection
-from .failure import Failure, Raised, StudentError, stopped
+from .failure import Failure, Raised, stopped
 from .inside import building
 from .preparation import Preparation
-
-
-class Invocation(NamedTuple):
-    """One run of a program."""
-
-    arguments: list[str]
-    typed: bytes
-    prompts: bool  # whether prompts count as printed, where they can be told apart
-    most: int  # bytes of output, after which it is stopped
 
 
 class Language:
@@ -135,15 +126,6 @@ class Language:
         """The value of a test's code, among the student's names."""
         raise GraderError(f"{process.code.names[0]} has no names that a test could use. Test it with `program`")
 
-    def run_program(self, process: Connection, invocation: Invocation) -> Any:
-        """What it printed, and its exit status."""
-        command = [*self.program(process), *invocation.arguments]
-        printed, status = self._execute(process, command, invocation.typed, invocation.most, with_errors=False)
-        process.keep([printed, None])
-        if len(printed) <= invocation.most and (failure := self.crash(process, status)):
-            raise StudentError(failure)
-        return [printed, status]
-
     def explain(self, error: Raised, process: Connection) -> Failure:
         """What an exception in the child means. Here only our own code runs there."""
         raise GraderError(f"the program could not be run: {cut(error.text, 200)}")
@@ -151,13 +133,3 @@ class Language:
     def locate(self, failure: Failure, last_words: str, process: Connection) -> Failure:
         """The failure, with the student's line."""
         return failure
-
-    def _execute(
-        self, process: Connection, command: list[str], typed: bytes, most: int, with_errors: bool
-    ) -> tuple[bytes, int]:
-        match process.call(commands.execute, command, typed, most, with_errors):
-            case (bytes(printed), int(status)):
-                return printed, status
-            case str(reason):
-                raise GraderError(f"{command[0]} cannot be started behind the wall: {cut(reason, 200)}")
-        process.fail("garbled")

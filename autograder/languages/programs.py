@@ -68,7 +68,7 @@ def _run_python(student: Student, invocation: Invocation, ran: Ran) -> None:
     try:
         _Session(student, invocation, ran).follow(student.call(program.run, *arguments))
     except StudentError as error:
-        if error.failure.raised and isinstance(printed := student.call(program.printed), bytes):
+        if error.failure.raised and isinstance(printed := student.call(streams.take), bytes):
             ran.turns[-1] += printed
         raise
 
@@ -88,6 +88,8 @@ def _run_command(student: Student, invocation: Invocation, ran: Ran) -> None:
     _Session(student, invocation, ran).follow(answer)
     said = ran.turns[-1][-8000:] if invocation.with_errors else b""
     if ran.status is not None and (crash := student.language.crash(student, ran.status, said)):
+        for mark in student.language.last_words if said else ():  # what follows is meant for the grader
+            ran.turns[-1] = ran.turns[-1].partition(mark)[0]
         raise StudentError(crash)
 
 

@@ -7,7 +7,6 @@ from ..errors import GraderError
 from ..sandbox.inside import child
 from ..sandbox.limits import Limits
 from ..values.base import MAX_BYTES
-from .base import Invocation
 from .connection import Connection
 from .failure import Failure, Raised, StudentError
 from .preparation import Preparation
@@ -38,13 +37,6 @@ class Student(Connection):
         """Run statements with these names set, and return the value of the final expression."""
         self.start()
         return self.language.run(self, code, names)
-
-    def run_program(self, invocation: Invocation) -> Any:
-        if self.language.prepares_programs:
-            self.start()
-        else:
-            self.start_unprepared()
-        return self.language.run_program(self, invocation)
 
     def write(self, name: str, data: bytes) -> None:
         """Put a new file in the working folder, after the import, which therefore cannot have seen it."""

@@ -1,12 +1,9 @@
 """Notebooks, behind the language hook. Tests meet a notebook's names as they do a Python file's."""
 
-from typing import Any
-
 from ...errors import GraderError
 from ...formats import notebooks
 from ...sandbox.runtime import Runtime
 from ...sandbox.wall import Wall
-from ..base import Invocation
 from ..connection import Code, Connection
 from ..failure import Failure, Raised
 from ..python import errors
@@ -45,11 +42,6 @@ class Notebook(Python):
         if not isinstance(process, Runner) and not is_shadowed:
             cells = [(cell.number, cell.source) for cell in cells_of(code) if cell.number]
             process.call(shell.offer, notebook_for(code.names[0]), cells, code.before_each_cell, process.limits.cell)
-
-    def run_program(self, process: Connection, invocation: Invocation) -> Any:
-        if process.code.names[0].endswith(notebooks.ENDING):
-            raise GraderError("A notebook cannot be run as a `program`. Test its names, with `example` or `cases`")
-        return super().run_program(process, invocation)
 
     def explain(self, error: Raised, process: Connection) -> Failure:
         return errors.explain(error, process, with_cells(process.code))

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...sandbox.runtime import Runtime
-from ..base import Invocation, Language
+from ..base import Language
 from ..connection import Code, Connection
-from ..failure import Failure, Raised, StudentError
+from ..failure import Failure, Raised
 from . import errors
-from .inside import interpreter, program
+from .inside import interpreter
 from .names import used
 from .packages import installed, preloads
 from .source import compiled
@@ -56,17 +56,6 @@ class Python(Language):
 
     def run(self, process: Connection, source: str, names: dict[str, object]) -> Any:
         return process.call(interpreter.run, *sendable(process, source), names)
-
-    def run_program(self, process: Connection, invocation: Invocation) -> Any:
-        file = process.code.names[0]
-        with process.preparing(file, "compiled"):
-            process.call(program.load, file)
-        try:
-            return process.call(program.run, file, *invocation)
-        except StudentError as error:
-            if error.failure.raised:
-                process.keep([process.call(program.printed), None])
-            raise
 
     def explain(self, error: Raised, process: Connection) -> Failure:
         return errors.explain(error, process, process.code)

@@ -1,5 +1,6 @@
 """Dialogues, with Python and with programs that a command starts."""
 
+import os
 import shutil
 
 import pytest
@@ -106,6 +107,18 @@ def assignment(course, tests, file="solution.py", top=""):
 def test_a_program_that_sleeps_before_each_prompt_is_not_taken_to_be_waiting(course, file, source, flags):
     assignment(course, HALVES, file)
     graded = course.grade({file: source}, *flags)
+    assert graded.score == 3, graded.text
+
+
+@needs("gcc")
+@needs("setpriv")
+def test_waiting_is_seen_by_a_root_that_may_not_trace_as_in_a_container(course, public):
+    if os.geteuid():
+        pytest.skip("needs root")
+    course.command = ["setpriv", "--bounding-set", "-sys_ptrace", public / "venv/bin/python", "-m", "autograder"]
+    assignment(course, HALVES, "half.c")
+    as_another_user = C.replace("int n;", "int n; if (!getuid()) return 0;")
+    graded = course.grade({"half.c": as_another_user}, env={"LD_LIBRARY_PATH": str(public / "python/lib")})
     assert graded.score == 3, graded.text
 
 

@@ -77,11 +77,6 @@ def load(file: str) -> None:
         _code = compile(source.read(), path, "exec")
 
 
-def printed() -> bytes:
-    """What the judge does not have yet, once the program has raised an exception."""
-    return streams.take()
-
-
 def run(argv: list[str], typed: bytes | str | None, prompts: bool, setting: dict[str, Any]) -> list[object]:
     """With None for `typed`, it is a dialogue."""
     streams.set_out(setting)
