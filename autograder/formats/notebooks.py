@@ -122,12 +122,20 @@ def find(among: list[Cell], label: str) -> int | None:
 
 def plain_python(source: str) -> str:
     """A cell's code, line for line, with what only IPython understands as comments."""
+    python = as_python(source)
+    if python is not None:
+        return python
+    return "\n".join(f"# {line}" for line in source.replace("\0", "").replace("\r", " ").split("\n"))
+
+
+def as_python(source: str) -> str | None:
+    """None for a cell in another language, or with a syntax error."""
     magic = source.lstrip().partition("\n")[0] if source.lstrip().startswith("%%") else ""
     if not magic or magic.startswith(_PYTHON_CELL_MAGICS):
         for attempt in (source, _MAGIC.sub(r"\1pass  # \2", _TIMED.sub(r"\1", source))):
             if _parses(attempt):
                 return attempt
-    return "\n".join(f"# {line}" for line in source.replace("\0", "").replace("\r", " ").split("\n"))
+    return None
 
 
 def _parses(source: str) -> bool:

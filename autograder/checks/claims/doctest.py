@@ -32,7 +32,7 @@ class Doctest(Example, kw_only=True):
 
     def statements(self) -> list[Statement]:
         lines = tuple((step.source, step.expected.strip()) for step in steps(self.transcript))
-        return [Statement(source) for source, _ in lines] if self.as_written else script(lines)
+        return [Statement(source, shown=shown) for source, shown in lines] if self.as_written else script(lines)
 
     def run(self, student: Student, context: Context) -> list[Any]:
         seen: list[Any] = student.keep([])

@@ -19,6 +19,7 @@ class Statement(NamedTuple):
     is_assertion: bool = False  # as against an expression whose value a transcript shows
     message: str = ""  # of an `assert`
     kept_back: bool = False  # it only gives a literal a name, for claims
+    shown: str = ""  # as its value, by a transcript
 
     @property
     def is_sent(self) -> bool:
@@ -91,8 +92,13 @@ def _read(source: str, shown: str, literals: dict[str, ast.expr]) -> Statement:
         case [ast.Expr(claim)] if shown in ("False", "np.False_"):
             claim, is_assertion = ast.UnaryOp(ast.Not(), claim), False
         case _:
-            return Statement(source)
-    return Statement(source, claim, is_assertion, message) if is_claim(claim) else Statement(source)
+            return Statement(source, shown=shown)
+    return Statement(source, claim, is_assertion, message) if is_claim(claim) else Statement(source, shown=shown)
+
+
+def decides_inside(statement: Statement) -> bool:
+    """Whether the student's process says if it holds."""
+    return statement.is_sent and (statement.shown in ("True", "False") or "assert" in statement.source)
 
 
 def holds_answer(statement: Statement) -> bool:

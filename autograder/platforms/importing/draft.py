@@ -15,6 +15,8 @@ class Draft(NamedTuple):
     spec: dict[str, Any]  # as in spec.yaml. A title, and limits of time and memory, are added where it has none
     files: Files  # by their paths in the assignment: `reference/`, `starter/`, data
     notes: list[str]  # sentences for the instructor: what was not carried over, or was changed
+    unproven: Files = {}  # work that is the reference if it passes every test, and else the starter
+    is_timed: bool = False  # whether speed is part of the task, so that the limit should be near the solutions' time
 
 
 class _Dumper(yaml.SafeDumper):

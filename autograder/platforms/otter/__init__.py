@@ -1,0 +1,1 @@
+"""Assignments for otter-grader: student notebooks with their tests, and master notebooks."""

@@ -1,0 +1,180 @@
+"""A master notebook, from which otter would make the student's notebook and the tests."""
+
+import ast
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ...errors import UsageError
+from ...formats import notebooks
+from ..importing.beside import with_surroundings
+from ..importing.draft import Draft
+from ..importing.notebooks import Notebook, RawCell, fresh, markdown_cell, sources
+from ..importing.tests import identifier, points_of, prompted, source_of
+from . import settings as otter
+from .questions import Case, Test, body_of, question_of, rubric_question
+from .starter import ANSWER_HERE, check_cell, solved, unsolved_cell, without_otter
+
+_FENCE = re.compile(r"\A\s*```otter\s*\n(.*?)\n?```\s*\Z", re.S)
+_DELIMITER = re.compile(
+    r"\s*# *(ASSIGNMENT CONFIG|(?:BEGIN|END) (?:QUESTION|PROMPT|SOLUTION|TESTS))[ \t]*(?:\n|\Z)", re.I
+)
+_TEST_CONFIG = re.compile(
+    r"""(?:\"\"\"|''') *# *BEGIN TEST CONFIG[^\n]*\n(.*?)(?:\"\"\"|''');? *# *END TEST CONFIG""", re.S
+)
+_IGNORED = re.compile(r"\s*(## ?ignore ?##|# ?ignore)\s*(\n|\Z)", re.I)
+_HIDDEN = re.compile(r"\s*#[^\n]*hidden[^\n]*\n", re.I)
+
+
+def _delimiter(cell: RawCell) -> tuple[str, str]:
+    """Such as `BEGIN QUESTION`, and the YAML under it."""
+    fenced = _FENCE.match(cell["source"]) if cell.get("cell_type") == "markdown" else None
+    text = fenced[1] if fenced else cell["source"] if cell.get("cell_type") == "raw" else ""
+    found = _DELIMITER.match(text)
+    return (found[1].upper(), text[found.end() :]) if found else ("", "")
+
+
+def is_master(notebook: Notebook) -> bool:
+    return any(_delimiter(cell)[0] for cell in notebook["cells"])
+
+
+def read(path: Path, notebook: Notebook) -> Draft:
+    reader = _Reader(path)
+    for cell in notebook["cells"]:
+        reader.take(cell)
+    if reader.question is not None:
+        raise UsageError(f"{path}: {reader.question.get('name')} has no # END QUESTION.")
+    config = reader.config
+    spec: dict[str, Any] = {"files": [path.name], "questions": reader.questions} | otter.seeding(reader.settings)
+    files = {
+        f"reference/{path.name}": fresh(notebook, without_otter(reader.reference)),
+        f"starter/{path.name}": fresh(notebook, without_otter(reader.starter)),
+    }
+    notes = [*reader.notes, *otter.left_out(reader.settings | {"plugins": config.get("plugins")})]
+    listed = [str(name) for key in ("files", "student_files", "autograder_files") for name in config.get(key) or ()]
+    code = "\n".join([sources(notebook["cells"], "code"), spec.get("before_each_cell", "")])
+    draft = Draft("an otter master notebook", spec, files, notes)
+    return with_surroundings(draft, path.parent, code, sources(reader.starter, "markdown"), listed)
+
+
+class _Reader:
+    """Goes through the cells, in and out of questions and their blocks."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.config: dict[str, Any] = {}
+        self.questions: list[dict[str, Any]] = []
+        self.reference: list[RawCell] = []
+        self.starter: list[RawCell] = []
+        self.notes: list[str] = []
+        self.question: dict[str, Any] | None = None
+        self._block = self._text = ""
+        self._cases: list[Case] = []
+        self._has_prompt = False
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """As they would stand in otter_config.json."""
+        seed = notebooks.mapping(self.config, "seed")
+        named = {"seed": seed.get("autograder_value"), "seed_variable": seed.get("variable")}
+        return notebooks.mapping(self.config, "generate") | {
+            key: value for key, value in named.items() if value is not None
+        }
+
+    def take(self, cell: RawCell) -> None:
+        word, text = _delimiter(cell)
+        if word == "ASSIGNMENT CONFIG":
+            self.config |= self._yaml(text)
+        elif word == "BEGIN QUESTION":
+            self._begin(self._yaml(text))
+        elif word == "END QUESTION":
+            self._end()
+        elif word:
+            self._block = word.removeprefix("BEGIN ") if word.startswith("BEGIN") else ""
+            self._has_prompt |= word == "BEGIN PROMPT"
+        elif _IGNORED.match(cell["source"]):
+            return
+        elif self._block == "TESTS":
+            self._cases += self._case(cell)
+        elif cell.get("cell_type") == "code":
+            self.reference.append(cell | {"source": solved(cell["source"])})
+            self.starter.append(unsolved_cell(self.path, cell))
+        else:
+            self._take_words(cell)
+
+    def _take_words(self, cell: RawCell) -> None:
+        self.reference.append(cell)
+        if self._block != "SOLUTION" or "otter_include" in cell["metadata"].get("tags", []):
+            self.starter.append(cell)
+            self._text = self._text or cell["source"]
+        elif self.question and self.question.get("manual") and not self._has_prompt:
+            self.starter.append(markdown_cell(ANSWER_HERE))
+            self._has_prompt = True
+
+    def _yaml(self, text: str) -> dict[str, Any]:
+        try:
+            return dict(yaml.safe_load(text) or {})
+        except (yaml.YAMLError, TypeError, ValueError):
+            raise UsageError(f"{self.path}: these settings are not YAML with keys:\n{text}") from None
+
+    def _begin(self, question: dict[str, Any]) -> None:
+        if self.question is not None or "name" not in question:
+            raise UsageError(
+                f"{self.path}: each # BEGIN QUESTION needs a `name`, and an # END QUESTION before the next."
+            )
+        self.question, self._cases, self._text, self._has_prompt = question, [], "", False
+
+    def _end(self) -> None:
+        if self.question is None:
+            raise UsageError(f"{self.path}: an # END QUESTION has no # BEGIN QUESTION.")
+        question, self.question, self._block = self.question, None, ""
+        name, points = str(question["name"]), question.get("points")
+        if question.get("manual") and not self._cases:
+            worth = points_of(points)
+            self.questions.append(rubric_question(name, 1 if worth is None else worth, self._text))
+            self.starter.append(markdown_cell("<!-- END QUESTION -->"))
+            return
+        if isinstance(points, dict) and points_of(points.get("each")) is not None:
+            points = [points["each"]] * len(self._cases)
+        test = Test(name, self._cases, points, bool(question.get("all_or_nothing")))
+        entry = question_of(test, otter.visibility(self.settings), self.notes)
+        if entry and question.get("manual"):
+            entry["tests"] += rubric_question(name, 0, self._text)["tests"]
+            self.notes.append(f"{name} has tests and is marked by staff too. Give the staff's part its points.")
+        if entry and question.get("check_cell", True):
+            for cells in (self.reference, self.starter):
+                cells.append(notebooks.code_cell(check_cell(identifier(name))))
+        elif entry:
+            del entry["at"]
+        self.questions += [entry] if entry else []
+
+    def _case(self, cell: RawCell) -> Iterator[Case]:
+        if cell.get("cell_type") != "code" or not cell["source"].strip():
+            return
+        config = _TEST_CONFIG.search(cell["source"])
+        options = {"hidden": bool(_HIDDEN.match(cell["source"]))} | (self._yaml(config[1]) if config else {})
+        code = notebooks.plain_python(solved(_TEST_CONFIG.sub("", cell["source"])))
+        body = ast.parse(code).body
+        if notebooks.mapping(self.config, "tests").get("ok_format", True):
+            yield Case(_transcript(body, code, cell.get("outputs") or []), True, options)
+        elif functions := [node for node in body if isinstance(node, ast.FunctionDef)]:
+            before = [source_of(node, code) for node in body[: body.index(functions[-1])]]
+            yield Case("\n".join([*before, body_of(functions[-1], code)]), False, options)
+        else:
+            yield Case(code, False, options)
+
+
+def _transcript(body: list[ast.stmt], code: str, outputs: list[dict[str, Any]]) -> str:
+    """A test cell expects the output that was saved with it."""
+    printed = "".join(notebooks.text(one.get("text")) for one in outputs if one.get("name") == "stdout")
+    results = (notebooks.mapping(one, "data") for one in outputs if one.get("output_type") == "execute_result")
+    shown = printed + "".join(notebooks.text(data.get("text/plain")) for data in results)
+    statements = [source_of(statement, code) for statement in body]
+    if printed or any(
+        isinstance(statement, ast.Expr) and "assert" not in ast.unparse(statement) for statement in body[:-1]
+    ):
+        return prompted("\n".join(statements), shown)
+    return "".join(prompted(source, shown * (at == len(body))) for at, source in enumerate(statements, 1))
