@@ -51,6 +51,7 @@ def groups(assignment: Assignment, tests: Iterable[str]) -> list[list[str]]:
         secrecy = test.visibility, test.check.held_out
         start = (
             test.file,
+            test.building,
             tuple(assignment.provided_to(test)),
             tuple(test.provided),
             test.check.imports_ahead,

@@ -98,7 +98,7 @@ def _read(source: str, shown: str, literals: dict[str, ast.expr]) -> Statement:
 
 def decides_inside(statement: Statement) -> bool:
     """Whether the student's process says if it holds."""
-    return statement.is_sent and (statement.shown in ("True", "False") or "assert" in statement.source)
+    return statement.is_sent and (statement.shown in ("True", "False") or "assert" in statement.source.lower())
 
 
 def holds_answer(statement: Statement) -> bool:

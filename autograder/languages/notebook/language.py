@@ -10,11 +10,11 @@ from ..python import errors
 from ..python.language import Python
 from ..python.source import notebook_for
 from .cells import cell_name, cells_of
-from .inside import shell
+from .inside import plots, shell
 from .preparation import NotebookRun
 from .runner import Runner
 
-_ENVIRONMENT = {"MPLBACKEND": "module://matplotlib_inline.backend_inline", "PLOTLY_RENDERER": "plotly_mimetype"}
+_ENVIRONMENT = {"MPLBACKEND": f"module://{plots.BACKEND}", "PLOTLY_RENDERER": "plotly_mimetype"}
 # What a package needs in order to show anything in a notebook.
 _FOR_DISPLAY = {"plotly": "nbformat", "tqdm": "ipywidgets"}
 _MOST_LINES = 2_000  # that a message may point at where inputs are held out

@@ -11,7 +11,7 @@ from typing import Any
 
 from ....sandbox.inside import child
 from ...python.inside import equality, interpreter
-from . import stand_ins
+from . import plots, stand_ins
 
 _MOST_TEXT, _MOST_PICTURE, _MOST_PICTURES = 5_000, 2 << 20, 20  # of one display, and pictures of one cell
 _AGAIN = 0.1  # seconds between attempts to end a cell that catches them
@@ -39,8 +39,6 @@ def set_up(places: tuple[tuple[str, str], ...], preload: tuple[str, ...]) -> Non
         _make_shell()
     sys.meta_path.remove(packages)
     interpreter.set_up(places, preload)
-    if shell and "matplotlib.pyplot" in sys.modules:
-        sys.modules["matplotlib.pyplot"].get_backend()
 
 
 def _make_shell() -> None:
@@ -64,17 +62,15 @@ def _make_shell() -> None:
     config = Config()
     config.HistoryManager.enabled = False
     config.InteractiveShell.display_page = True
-    config.InlineBackend.print_figure_kwargs = {"bbox_inches": "tight", "dpi": 72}
     shell = Shell.instance(config=config)
     shell.compile.get_code_name = lambda *_: Run.file
     shell.displayhook.write_output_prompt = lambda: None
     shell.displayhook.write_format_data = shell.display_pub.publish = _show
     shell.display_pub.clear_output = lambda *_, **__: None
     stand_ins.install(shell)
+    plots.install(shell)
     _keep_displays(True)
-    shell.run_cell("1")  # which loads what the first cell would
-    shell.run_cell("None")
-    shell.user_ns.update(_="", __="", ___="")
+    shell.run_cell("None")  # which loads what the first cell would
 
 
 def _keep_displays(keep: bool) -> None:

@@ -34,6 +34,15 @@ class Packages:
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         return PathFinder.find_spec(name, [self.places[name]]) if name in self.places else None
 
+    def find_distributions(self, context: Any) -> Any:
+        """For a package that asks for its own version."""
+        from importlib import metadata
+
+        search = metadata.DistributionFinder.Context(name=context.name, path=sorted(set(self.places.values())))
+        return (
+            found for found in metadata.MetadataPathFinder.find_distributions(search) if found.read_text("METADATA")
+        )
+
 
 class Scope(dict[str, Any]):
     """The names of a test, then those of the student's first file, the built-ins, and the other files."""
