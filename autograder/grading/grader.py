@@ -55,9 +55,11 @@ class Grader:
         secrets: Iterable[Path] = (),
         executor: Executor | None = None,
         deadline: float | None = None,
+        whole_notebooks: bool = True,
     ) -> None:
         self.jobs = 1 if confined and not executor and shares_folders() else jobs or cores()
         self.deadline = deadline
+        self.whole_notebooks = whole_notebooks  # if not, their cells run only as far as the last test
         hidden = tuple(str(path.resolve()) for path in (*secrets, *host.installed().sources))
         self.runner = Runner(executor or Pool(self.jobs), Cache(cache), confined, hidden)
         self._references: dict[Assignment, Reference] = {}
@@ -137,7 +139,7 @@ class Grader:
             assignment=assignment.name,
             title=assignment.spec.title,
             seed_fingerprint=fingerprint(assignment.seed),
-            questions={question.id: question.title for question in assignment.spec.questions},
+            questions={item.question.id: item.question.title for item in assignment.items.values()},
             tests=tests,
             problem=submission.problem,
             error=error,
@@ -154,7 +156,7 @@ class Grader:
         if self.deadline:
             return self._start_against_time(assignment, submission, self.deadline)
         workers = self.jobs if spread else 1
-        tests = [*_runnable(assignment), *_whole_runs(assignment)]
+        tests = [*_runnable(assignment), *(_whole_runs(assignment) if self.whole_notebooks else ())]
         return self.runner.start(assignment, submission.files, tests, workers=workers, fresh=fresh)
 
     def _start_against_time(self, assignment: Assignment, submission: Submission, end: float) -> Run:

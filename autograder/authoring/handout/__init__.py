@@ -11,3 +11,4 @@ class Manifest(Struct):
     tests: int  # how many run at home
     absent: list[str]  # a line for each test that does not
     data: list[str]  # the training files, which are not beside a submission when it is graded
+    questions: list[str]  # the ids of those that have tests at home

@@ -63,7 +63,8 @@ def pack(data: PublicData, grader: Grader, course: Path) -> Handout:
     if hidden := [test for test in result.tests if test.visibility != "visible" or test.key not in reasons]:
         absent.append(f"{count(len(hidden), 'hidden test')}, worth {number(worth(hidden))}")
     training = data.for_students()
-    manifest = Manifest(assignment.name, len(tests), absent, data=list(training))
+    questions = list(dict.fromkeys(items[key].question.id for key in tests))
+    manifest = Manifest(assignment.name, len(tests), absent, data=list(training), questions=questions)
     own = training | assignment.starter | provided
     for key in tests:
         own = assignment.provided_to(items[key].test) | own
@@ -71,10 +72,14 @@ def pack(data: PublicData, grader: Grader, course: Path) -> Handout:
         raise GraderError("\n  ".join([f"The handout of {assignment.name} would give a secret away:", *leaks]))
 
     needs = ["numpy"] * ("numpy" in assignment.spec.packages)
-    needs += ["packaging"] * bool(assignment.spec.packages)
+    is_notebook = len(assignment.runs) > len(items)
+    needs += ["packaging"] * (is_notebook or bool(assignment.spec.packages))
+    needs += ["ipython"] * is_notebook
     needs += ["pytest"] * any(items[key].test.check.key == "pytest" for key in tests)
     script = render(course, "handout/launcher.py.j2", folder=FOLDER, needs=needs)
-    readme = render(course, "handout/SELFCHECK.txt", spec=assignment.spec, manifest=manifest, folder=FOLDER)
+    readme = render(
+        course, "handout/SELFCHECK.txt", spec=assignment.spec, manifest=manifest, folder=FOLDER, is_notebook=is_notebook
+    )
     code = {name: source for name, source in grader_files().items() if not name.startswith(_FOR_STAFF)}
     inside = code | under(f"tests/{assignment.name}", home)
     inside |= {"manifest.json": msgspec.json.encode(manifest), OUTPUT_MARK: b"Not part of a submission.\n"}

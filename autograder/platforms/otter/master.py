@@ -158,11 +158,19 @@ class _Reader:
         options = {"hidden": bool(_HIDDEN.match(cell["source"]))} | (self._yaml(config[1]) if config else {})
         code = notebooks.plain_python(solved(_TEST_CONFIG.sub("", cell["source"])))
         body = ast.parse(code).body
-        if notebooks.mapping(self.config, "tests").get("ok_format", True):
+        match body:
+            case [*before, ast.FunctionDef(name) as function, ast.Expr(ast.Call(ast.Name(called)))] if name == called:
+                is_function = not cell.get("outputs")
+            case [*before, ast.FunctionDef() as function]:  # and its call is marked IGNORE
+                is_function = True
+            case _:
+                is_function = False
+        if is_function and _takes_own_names(function, body[-1]):
+            yield Case(
+                "\n".join([*(source_of(node, code) for node in before), body_of(function, code)]), False, options
+            )
+        elif notebooks.mapping(self.config, "tests").get("ok_format", True):
             yield Case(_transcript(body, code, cell.get("outputs") or []), True, options)
-        elif functions := [node for node in body if isinstance(node, ast.FunctionDef)]:
-            before = [source_of(node, code) for node in body[: body.index(functions[-1])]]
-            yield Case("\n".join([*before, body_of(functions[-1], code)]), False, options)
         else:
             yield Case(code, False, options)
 
@@ -178,3 +186,9 @@ def _transcript(body: list[ast.stmt], code: str, outputs: list[dict[str, Any]]) 
     ):
         return prompted("\n".join(statements), shown)
     return "".join(prompted(source, shown * (at == len(body))) for at, source in enumerate(statements, 1))
+
+
+def _takes_own_names(function: ast.FunctionDef, last: ast.stmt) -> bool:
+    """Whether it is given the notebook's names under those names, as a test function of otter's is."""
+    parameters = ", ".join(argument.arg for argument in function.args.args)
+    return last is function or "env" in parameters or ast.unparse(last) == f"{function.name}({parameters})"
