@@ -2,7 +2,7 @@
 
 import ast
 import functools
-from collections import Counter
+from collections import Counter, deque
 from typing import NamedTuple
 
 from ...languages.python.language import sendable
@@ -29,9 +29,18 @@ class Statement(NamedTuple):
         """Raises Incomparable."""
         if not self.claim:
             return None
-        decision = Decision(lambda source: student.call(operands.evaluate, *sendable(student, source)))
+        decision = Decision(functools.partial(_ask, student))
         unmet = decision.unmet(self.claim, only_bool=not self.is_assertion)
         return unmet and unmet._replace(detail=f"{self.message}\n{unmet.detail}".strip())
+
+
+def _ask(student: Student, source: str) -> object:
+    match student.call(operands.evaluate, *sendable(student, source)):
+        case [list(items), True]:
+            return deque(items)
+        case [value, False]:
+            return value
+    student.fail("garbled")
 
 
 class _Substitute(ast.NodeTransformer):

@@ -182,7 +182,8 @@ def nbgrader_cells(body, first, second):
 
 
 def test_an_nbgrader_assignment_takes_its_tests_from_the_source(course):
-    first = "from math import isclose\nassert square(2) == 4\n### BEGIN HIDDEN TESTS\nassert square(31) == 961\n### END HIDDEN TESTS"
+    first = "from math import isclose\nassert square(2) == 4"
+    first += "\n### BEGIN HIDDEN TESTS\nassert square(31) == 961\n### END HIDDEN TESTS"
     second = "square = lambda n: 1\nassert isclose(total(5), 5)\n### AUTOTEST total(3)"
     body = "    ### BEGIN SOLUTION\n    return n * n\n    ### END SOLUTION"
     other = notebook(words("A secret.", grade_id="why", grade=True, solution=True, points=1))
@@ -271,7 +272,8 @@ def test_a_gradescope_autograder(course):
 
 
 def test_limits_follow_the_reference_and_packages_the_imports(course):
-    code = 'import yaml\nbig = bytearray(b"x") * (200 << 20)\ndef size():\n    """\n    >>> size()\n    200\n    """\n    return len(big) >> 20'
+    code = 'import yaml\nbig = bytearray(b"x") * (200 << 20)'
+    code += '\ndef size():\n    """\n    >>> size()\n    200\n    """\n    return len(big) >> 20'
     _, _, spec = imported(course, course.write({"hw.py": code}) / "hw.py")
     assert (spec["packages"], spec["limits"]) == (["yaml"], {"memory": 768})
 

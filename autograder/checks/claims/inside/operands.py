@@ -4,7 +4,7 @@ import dataclasses
 import enum
 import numbers
 import sys
-from collections import abc
+from collections import abc, deque
 from typing import Any
 
 from ....languages.python.inside import interpreter
@@ -17,7 +17,10 @@ _BASES = (int, float, str, bytes)
 
 
 def evaluate(*code: Any) -> object:
-    return _operand(interpreter.run(*code, {}), 0)  # type: ignore[call-arg]
+    """The value, and whether it is a deque, which crosses as a list but equals none."""
+    value = interpreter.run(*code, {})  # type: ignore[call-arg]
+    is_deque = isinstance(value, deque)
+    return [_operand(list(value) if isinstance(value, deque) else value, 0), is_deque]
 
 
 def _operand(value: Any, depth: int) -> Any:
