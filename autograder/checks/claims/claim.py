@@ -5,6 +5,7 @@ import contextlib
 import warnings
 from collections.abc import Callable
 from itertools import pairwise
+from operator import methodcaller
 from typing import Any, NamedTuple
 
 from ...values.arrays import is_array
@@ -124,7 +125,7 @@ class Decision:
                 self._negated ^= True
                 return not truth
             case ast.Call(ast.Attribute(inner, method), []):
-                return self._apply(SUMMARIES[f"np.{method}"], self._value(inner))
+                return self._apply(methodcaller(method), self._value(inner))
         assert isinstance(node, ast.Call)
         return self._call(node)
 
