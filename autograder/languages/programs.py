@@ -107,6 +107,8 @@ def _run_without_prompts(student: Student, invocation: Invocation, ran: Ran) -> 
     finally:
         finished = [turn[: turn.rfind(b"\n") + 1] for turn in ran.turns[:-1]]
         ran.turns = [b"".join(finished) + ran.turns[-1]]
+    if ran.status is None:
+        raise StudentError(Failure("wrong", "Your program keeps asking for input, and there is no more."))
 
 
 def _terminal(student: Student) -> str:
@@ -148,7 +150,7 @@ class _Session:
     def __init__(self, student: Student, invocation: Invocation, ran: Ran) -> None:
         self.student, self.invocation, self.ran = student, invocation, ran
         self.lines = list(invocation.lines or ())[::-1]
-        self.ends = _MOST_ENDS if END in self.lines else 0
+        self.ends = _MOST_ENDS if END in self.lines else 0  # below 0 once it has been told to stop
         self.room = invocation.most
         self.has_lent = False
 
@@ -178,7 +180,7 @@ class _Session:
             case ["floods", bytes(printed)]:
                 self._add(printed)
                 self.room = -1
-            case ["stopped", _] if self.invocation.lines is not None:
+            case ["stopped", _] if self.room < 0 or self.ends < 0:
                 pass
             case _:
                 return False

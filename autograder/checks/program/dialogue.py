@@ -112,7 +112,10 @@ def _judge_turn(turn: Turn, printed: str, style: Style, prompts: bool) -> Verdic
 
 def _compare(expected: str, printed: str, style: Style) -> Verdict:
     if not has_patterns(expected):
-        return compare(expected, printed, style)
+        verdict = compare(expected, printed, style)
+        if verdict.expected is not None and "spaces" not in verdict.message:  # a diff would say it a third time
+            verdict.detail = re.sub(r"^Line \d+\. ", "", verdict.detail.partition("\n")[0])
+        return verdict
     if matches(expected, printed, style):
         return Verdict("passed")
     message = "Wrong output." if printed.strip() else "Your program printed nothing."

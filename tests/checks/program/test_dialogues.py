@@ -176,6 +176,8 @@ def test_prompts_may_be_worded_freely(course):
     source += ' printf("%d", a + b); }'
     assert course.grade({"a.c": source.replace("ASK", 'printf("y? ")')}).score == 2
     assert course.grade({"a.c": source.replace("ASK", 'puts("y?")')}).outcomes["talk"] == "passed"
+    never_ends = source.replace("ASK", "").replace("a + b);", 'a + b); puts(""); for (;;) clearerr(stdin), getchar();')
+    assert course.grade({"a.c": never_ends}).score == 0
     assert course.grade({"a.c": source.replace("ASK", 'puts("debug"); printf("y? ")')}).score == 0
 
 
@@ -191,6 +193,16 @@ def test_the_students_process_holds_nothing_that_is_expected_nor_a_later_line(co
         print("looked", "'most'" in " ".join(texts), ("SEC" + "RET").lower().upper() + "-" in " ".join(texts))
     """
     assert "looked True False" in course.grade(source).text
+
+
+def test_a_program_cannot_call_the_dialogue_off(course):
+    assignment(course, HALVES)
+    source = """
+        import sys
+        print("Number:", flush=True)
+        sys.stdin.buffer.raw.readinto.__globals__["_leave"]("stopped", b"")
+    """
+    assert set(course.grade(source).outcomes.values()) == {"crash"}
 
 
 def test_new_expectations_rerun_nothing(course):
