@@ -50,7 +50,7 @@ def read(folder: Path) -> Draft:
         notes.append("Each case is worth one point. For a contest's verdict, give the question `all_or_nothing: true`.")
     if words(problem.get("languages")) not in ([], ["all"]):
         notes.append("The package allows only some languages, and the assignment allows all. Change `files` to suit.")
-    return Draft("a problem package", spec, data | solutions | included, notes)
+    return Draft("a problem package", spec, data | solutions | included, notes, is_timed=True)
 
 
 def _refuse_if_needed(contents: Contents, problem: dict[str, Any], kinds: list[str]) -> None:
