@@ -147,3 +147,23 @@ def test_wrong_usage(course):
         process = course.run("similar", *arguments)
         assert process.returncode == 2 and words in process.stderr
     assert not (course.folder / "results").exists()
+
+
+def test_downloads_from_platforms(course):
+    course.assignment(SUMS)
+    work = [*HONEST.values(), disguised(HONEST["s0"])]
+    canvas = {f"name_{100 + at}_{900 + at}_solution.py": text for at, text in enumerate(work)}
+    canvas["name_101_5_solution.py"] = HONEST["s2"]  # an earlier attempt
+    moodle = {f"Name {at}_{100 + at}_assignsubmission_file/solution.py": text for at, text in enumerate(work)}
+    gradescope = {f"submission_{at}/solution.py": text for at, text in enumerate(work)}
+    people = [[100 + at] for at in range(len(work))]
+    people[3].append(200)
+    metadata = {
+        f"submission_{at}": {":submitters": [{":sid": str(sid), ":email": f"{sid}@example.edu"} for sid in sids]}
+        for at, sids in enumerate(people)
+    }
+    gradescope["submission_metadata.yml"] = json.dumps(metadata)
+    for download in (canvas, moodle, gradescope):
+        course.write({"download.zip": zipped(download)})
+        for assignment in ("", "sums"):
+            assert Similar(course, "download.zip", assignment=assignment).pointed_out == {("100", "108")}
