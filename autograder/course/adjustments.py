@@ -8,12 +8,13 @@ from msgspec.structs import replace
 
 from ..assignment.assignment import Assignment, Item
 from ..checks.verdict import Verdict
-from ..formats.text import number
-from ..grading.result import Adjustment, Result, TestResult, earned
+from ..grading.result import Adjustment, Comment, MarkedPart, Result, TestResult, earned
 from ..submission.work import Work
 from .late import Lateness
 from .marks import Marks, criteria
+from .notes import in_words, marked_part
 from .settings import Policy
+from .summary import brief
 
 
 def is_open(test: TestResult) -> bool:
@@ -22,7 +23,10 @@ def is_open(test: TestResult) -> bool:
 
 
 def with_marks(result: Result, assignment: Assignment, marks: Marks) -> Result:
-    tests = [_marked(test, assignment.items[test.key], marks) if is_open(test) else test for test in result.tests]
+    tests = [
+        _marked(test, assignment.items[test.key], marks) if is_open(test) else _commented(test, marks)
+        for test in result.tests
+    ]
     unused = marks.shares.keys() - {test.key for test in result.tests if is_open(test)}
     remarks = [
         f"The mark for {key} does not count, since its code settled it. Use `adjustment`." for key in sorted(unused)
@@ -31,21 +35,52 @@ def with_marks(result: Result, assignment: Assignment, marks: Marks) -> Result:
 
 
 def _marked(test: TestResult, item: Item, marks: Marks) -> TestResult:
-    verdict = test.verdict
-    if parts := marks.parts.get(test.key):
-        lines = [f"• {title}: {number(parts[title])} of {number(most)}" for title, most in criteria(item).items()]
-        verdict = replace(verdict, message="\n".join(["Marked by staff.", *lines]))
-    if comment := marks.comments.get(test.key):
-        verdict = replace(verdict, message=f"{verdict.message}\n\n{comment}".strip())
-    share = marks.shares.get(test.key)
+    share, comment = marks.shares.get(test.key), marks.comments.get(test.key, "")
     if share is None:
-        return replace(test, verdict=verdict)
+        return test if test.key in marks.drafts else _with_marking(test, test.verdict.message, [], comment)
+    most, given, notes = criteria(item), marks.parts.get(test.key, {}), marks.notes.get(test.key, [])
+    parts = []
+    for title, points in most.items():
+        own = [note for note in notes if note.part == title]
+        if given or own:
+            parts.append(marked_part(title, given[title] / points if given else None, points, own))
+    if others := [note for note in notes if note.part not in most]:
+        parts.append(marked_part("", share, item.context.points, others))
+    test = _with_marking(test, "Marked by staff." if given else test.verdict.message, parts, comment)
     return replace(
         test,
         earned=(test.points + test.bonus) * share,
-        verdict=replace(verdict, outcome="passed" if share == 1 else "wrong"),
+        verdict=replace(test.verdict, outcome="passed" if share == 1 else "wrong"),
         held_out=test.held_out and item.test.check.runs_code,
+        by_hand=True,
     )
+
+
+def _commented(test: TestResult, marks: Marks) -> TestResult:
+    """A comment on how a test failed is given for as long as it fails."""
+    notes = [note for note in marks.notes.get(test.key, ()) if note.part == test.name]
+    if not notes or not test.failed:
+        return test
+    parts = [marked_part("", None, test.points, notes)]
+    if test.verdict.unusable:  # its message is shared with other tests, and is given once for them all
+        return replace(test, marking=parts)
+    return _with_marking(test, test.verdict.message, parts, "")
+
+
+def _with_marking(test: TestResult, message: str, parts: list[MarkedPart], comment: str) -> TestResult:
+    if comment:
+        parts = [*parts, MarkedPart("", None, test.points, [Comment(comment)])]
+    if not parts:
+        return test
+    return replace(test, marking=parts, verdict=replace(test.verdict, message=(message + in_words(parts)).strip()))
+
+
+def with_cleared_flags(result: Result, marks: Marks, work: str) -> Result:
+    """A flag is back if other work raises it. What keeps a grade blank cannot be cleared."""
+    if not marks.cleared:
+        return result
+    flags = [flag for flag in result.flags if flag != result.held]
+    return replace(result, cleared=[flag for flag in flags if marks.cleared.get(brief(flag)) == work])
 
 
 def with_nothing_handed_in(result: Result) -> Result:

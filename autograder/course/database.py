@@ -24,8 +24,16 @@ _TABLES = (
     "work (id integer primary key, assignment text not null, student text not null, record blob not null)",
     "results (assignment text, student text, summary blob not null, primary key (assignment, student))",
     "tested (assignment text, student text, record blob not null, primary key (assignment, student))",
-    "marks (revision integer primary key, assignment text not null, student text not null, record blob not null)",
+    # The columns after the record repeat parts of it, to search by.
+    "marks (revision integer primary key, assignment text not null, student text not null, record blob not null,"
+    " kind text, test text, criterion text, given integer, action text)",
     "sent (assignment text, student text, grade real, primary key (assignment, student, grade)) without rowid",
+)
+_INDEXES = (
+    "work_of on work (assignment, student)",
+    "marks_of on marks (assignment, student)",
+    "marks_about on marks (assignment, kind, test, student, criterion, given)",
+    "marks_by on marks (assignment, action)",
 )
 
 
@@ -43,8 +51,8 @@ def connect(path: Path) -> sqlite3.Connection:
         with transaction(connection):
             for table in _TABLES:
                 connection.execute(f"create table if not exists {table}")
-            for table in ("work", "marks"):
-                connection.execute(f"create index if not exists {table}_of on {table} (assignment, student)")
+            for index in _INDEXES:
+                connection.execute(f"create index if not exists {index}")
             connection.execute(f"pragma user_version = {FORMAT}")
     return connection
 

@@ -1,15 +1,18 @@
 """The students of a run: those on today's lists, those whom the store remembers, and those whom only a source names."""
 
+import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from msgspec import Struct
 
 from ..errors import UsageError, suggest
+from ..formats.sheets import Sheet, from_text, heading
 from ..submission.upload import Id, Upload
 from .roster import Listed, Person, Roster
 
 Lists = Collection[tuple[Path, Iterable[Listed]]]
+_SECTION = re.compile(r"(lab|discussion)?sections?(name)?|tutorial|recitation")
 
 
 class Enrolled(Struct, frozen=True, omit_defaults=True):
@@ -20,6 +23,7 @@ class Enrolled(Struct, frozen=True, omit_defaults=True):
     ids: list[Id]
     others: list[str] = []  # what else they have been called
     stranger: bool = False  # whether only a source has ever named them
+    section: str = ""
 
 
 class Enrolment:
@@ -92,7 +96,16 @@ class Enrolment:
         self._were[one.id] = people
         if len(people) == 1:
             people[0].name = people[0].name or one.name
+            people[0].section = one.section
             people[0].others += [one.id, *one.others]
+
+    def read_sections(self, sheets: list[Sheet]) -> None:
+        """The first list that has a section for a student gives it."""
+        for sheet in reversed(sheets):
+            columns = [at for at, title in enumerate(sheet.header) if _SECTION.fullmatch(heading(title))]
+            for line, cells in sheet.rows if columns else ():
+                if (person := self.roster.rows.get((sheet.path, line))) and cells[columns[0]]:
+                    person.section = from_text(cells[columns[0]])
 
     def hand_in(self, upload: Upload) -> None:
         owners = self.roster.owners(upload.ids, upload.name)
@@ -136,7 +149,7 @@ class Enrolment:
 
 
 def remember(person: Person) -> Enrolled:
-    return Enrolled(person.id, person.name, person.ids, person.others, person.stranger)
+    return Enrolled(person.id, person.name, person.ids, person.others, person.stranger, person.section)
 
 
 def named(name: str, people: list[Person]) -> Person:

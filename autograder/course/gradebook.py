@@ -1,6 +1,6 @@
 """The class as a table: a row for each student, and a column for each assignment."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ..formats.sheets import csv_file
@@ -38,12 +38,12 @@ class Gradebook:
         self.columns.pop(UNIDENTIFIED, None)
         self.lines = [lines[student] for student in sorted(lines)]
 
-    def notes(self, line: Line) -> str:
+    def notes(self, line: Line, show: Callable[[float], str] = number) -> str:
         """Why a cell is blank, and what else whoever enters the grades should know."""
         notes = []
         for name in [*self.columns, *(line.results.keys() & {UNIDENTIFIED})]:
             if summary := line.results.get(name):
-                words = " ".join(_remarks(summary))
+                words = " ".join(_remarks(summary, show))
             else:
                 words = "" if UNIDENTIFIED in line.results else "No submission."
             if (not summary or summary.missing) and line.strays:
@@ -71,13 +71,13 @@ class Gradebook:
         return csv_file([["assignment", "question", "student", "name", "answer"], *rows]) if rows else None
 
 
-def _remarks(summary: Summary) -> Iterator[str]:
+def _remarks(summary: Summary, show: Callable[[float], str]) -> Iterator[str]:
     if summary.missing:
         yield "No submission."
     if summary.errors:
         yield f"Grader error: {summary.errors[0]}"
     elif summary.awaiting:
-        yield f"{number(summary.so_far)} so far, and {number(summary.awaiting)} more awaiting staff."
+        yield f"{show(summary.so_far)} so far, and {show(summary.awaiting)} more awaiting staff."
     if summary.days_late:
         yield f"{count(summary.days_late, 'day')} late."
     yield from summary.remarks

@@ -10,17 +10,22 @@ from msgspec import Struct
 from ..assignment.assignment import Assignment, Item
 from ..checks.rubric import Rubric
 from ..formats.text import number
+from .notes import Note
+
+EVERYONE = "/"  # stands for the student in a mark that is about the class: a reusable comment, or who marks whom
 
 
 class Cell(NamedTuple):
     """What a mark is about."""
 
-    kind: Literal["points", "comment", "adjustment", "reason", "submitted"]
-    test: str = ""  # its key, for points and comments
-    criterion: str = ""  # its title, for the points of one criterion
+    kind: Literal[
+        "points", "comment", "note", "adjustment", "reason", "submitted", "extension", "flag", "cleared", "shares"
+    ]
+    test: str = ""  # its key, for points, comments, notes and shares
+    criterion: str = ""  # its title, for the points of one criterion; or which note, or which flag is cleared
 
 
-WHOLE = (Cell("adjustment"), Cell("reason"), Cell("submitted"))  # those that are about no one test
+WHOLE = (Cell("adjustment"), Cell("reason"), Cell("submitted"))  # the sheet's that are about no one test
 
 
 class Mark(Struct, kw_only=True, frozen=True, omit_defaults=True):
@@ -32,6 +37,9 @@ class Mark(Struct, kw_only=True, frozen=True, omit_defaults=True):
     time: datetime
     work: str = ""  # `work` of the summary that the marker saw; if empty, that of the next grading
     revision: int = 0  # given by the store, and growing
+    action: str = ""  # names the change in the marking app that it is part of; empty for a sheet's
+    undoes: str = ""  # the action that it takes back
+    follows: bool = False  # whether it only follows a change to a reusable comment
 
 
 def standing(history: Iterable[Mark]) -> dict[Cell, Mark]:
@@ -57,6 +65,9 @@ class Marks(NamedTuple):
     reason: str = ""
     submitted: datetime | None = None
     remarks: tuple[str, ...] = ()  # for staff
+    notes: dict[str, list[Note]] = {}  # by test
+    drafts: tuple[str, ...] = ()  # the tests whose comment waits for their mark, as one typed in the app does
+    cleared: dict[str, str] = {}  # each flag that is dealt with, and the work that it was about
 
 
 def settle(history: list[Mark], assignment: Assignment) -> Marks:
@@ -75,6 +86,12 @@ def settle(history: list[Mark], assignment: Assignment) -> Marks:
                 remarks.append(f"The mark for {key} counts, and its criteria add up to another.")
         elif added is not None:
             shares[key], parts[key] = added, given
+    notes: dict[str, list[Note]] = {}
+    for cell, mark in marks.items():
+        if cell.kind == "note":
+            notes.setdefault(cell.test, []).append(Note.of(mark.value))
+        elif cell.kind == "flag":
+            remarks.append(f"Flagged by {mark.author}: {mark.value}")
     adjustment, reason, submitted = (values.get(cell, "") for cell in WHOLE)
     return Marks(
         shares,
@@ -84,11 +101,15 @@ def settle(history: list[Mark], assignment: Assignment) -> Marks:
         reason,
         datetime.fromisoformat(submitted) if submitted else None,
         tuple(remarks),
+        notes,
+        tuple(cell.test for cell, mark in marks.items() if cell.kind == "comment" and mark.action),
+        {mark.value: mark.work for cell, mark in marks.items() if cell.kind == "cleared"},
     )
 
 
 def marked_earlier(history: list[Mark], work: str) -> list[str]:
     """A remark for staff, if the last mark or comment for some test was given to other work than this."""
-    latest = {mark.cell.test: mark for mark in sorted(standing(history).values(), key=lambda mark: mark.revision)}
+    marks = [mark for mark in standing(history).values() if mark.cell.test or mark.cell in WHOLE]
+    latest = {mark.cell.test: mark for mark in sorted(marks, key=lambda mark: mark.revision)}
     earlier = [test or "the adjustment or time" for test, mark in latest.items() if mark.work not in ("", work)]
     return [f"The work has changed since this was marked: {', '.join(earlier)}."] if earlier else []

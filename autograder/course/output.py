@@ -6,13 +6,14 @@ import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from urllib.parse import quote
 
 from ..errors import UsageError
 from ..formats.files import OUTPUT_MARK, digest, write_atomic
 from ..grading.result import fingerprint
 
-# What `class` writes beside the students' folders.
-STORE, GRADEBOOK, PAGE, MARKS, OUTBOX, ANSWERS, UPLOAD = OURS = (
+# What `class` and `similar` write beside the students' folders.
+STORE, GRADEBOOK, PAGE, MARKS, OUTBOX, ANSWERS, UPLOAD, SIMILAR, PAIRS = OURS = (
     "store.sqlite",
     "gradebook.csv",
     "class.html",
@@ -20,6 +21,8 @@ STORE, GRADEBOOK, PAGE, MARKS, OUTBOX, ANSWERS, UPLOAD = OURS = (
     "outbox",
     "answers.csv",
     "upload",
+    "similar",
+    "pairs.csv",
 )
 _LEFT_OVER = re.compile(r"submitted-.*|\..*\.partial")
 
@@ -31,6 +34,12 @@ def folder_name(student: str) -> str:
     safe = safe.encode(encoding := sys.getfilesystemencoding(), "replace")[:200].decode(encoding, "ignore")
     safe = safe.replace("?", "_")
     return safe if safe == student and student.lower() not in ("", *OURS) else f"{safe}-{digest([student])[:8]}"
+
+
+def similar_page(folder: Path, assignment: str) -> str:
+    """The link to it from the output folder, once `similar` has written it."""
+    path = f"{SIMILAR}/{assignment}/index.html"
+    return quote(path) if (folder / path).is_file() else ""
 
 
 class Output:

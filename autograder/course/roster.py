@@ -26,6 +26,7 @@ class Listed(NamedTuple):
 class Person:
     def __init__(self, ids: list[Id], name: str, listed: bool = True) -> None:
         self.id, self.ids, self.name, self.listed = ids[0][1], list(ids), name, listed
+        self.section = ""
         self.stranger = False  # whether only a source has ever named them
         self.others: list[str] = []  # what sources have called them, and ids that they had before
         self.partners: list[Person] = []  # the members of their groups on the roster

@@ -17,13 +17,14 @@ from ..submission.work import Work
 from . import database
 from .database import inflate, pack, unpack
 from .enrolment import Enrolled
-from .marks import Mark
+from .marks import EVERYONE, Mark
 from .output import STORE
 from .summary import Summary
 
 T = TypeVar("T")
 
 _OF = "where assignment = ? and student = ?"
+_MARK = "record, kind, test, criterion, given, action"
 
 
 class Store:
@@ -51,6 +52,10 @@ class Store:
         """Makes several calls one change, with no other writer in between."""
         return database.transaction(self._db)
 
+    def outlast_power_cuts(self) -> None:
+        """For what people type, which no run can make again."""
+        self._db.execute("pragma synchronous = full")
+
     def fact(self, name: str, kind: type[T], default: T) -> T:
         row = self._db.execute("select value from facts where name = ?", [name]).fetchone()
         return unpack(row[0], kind) if row else default
@@ -76,11 +81,11 @@ class Store:
     def recorded(self, column: str) -> set[str]:
         """Each `student` or each `assignment` that has work, marks or results."""
         query = " union ".join(f"select {column} from {table}" for table in ("work", "marks", "results"))
-        return {name for (name,) in self._db.execute(query)}
+        return {name for (name,) in self._db.execute(query)} - {EVERYONE}
 
     def set_students(self, students: list[Enrolled], renamed: Mapping[str, list[str]]) -> None:
         """All that was recorded under an old id goes to each of its new ones."""
-        columns = {"work": "record", "marks": "record", "results": "summary", "sent": "grade", "tested": "record"}
+        columns = {"work": "record", "marks": _MARK, "results": "summary", "sent": "grade", "tested": "record"}
         with self.transaction():
             self.set_fact("students", students)
             for table, column in columns.items() if renamed else ():
@@ -89,9 +94,9 @@ class Store:
                 rows = [row for old in renamed for row in self._db.execute(query, [old])]
                 self._db.executemany(f"delete from {table} where student = ?", [[old] for old in renamed])
                 for at in range(max(map(len, renamed.values()))):  # the first keeps the numbers, which sheets refer to
-                    for number, assignment, old, value in rows:
+                    for number, assignment, old, *values in rows:
                         for new in renamed[old][at : at + 1]:
-                            cells = [*([None if at else number] if key else []), assignment, new, value]
+                            cells = [*([None if at else number] if key else []), assignment, new, *values]
                             self._db.execute(f"insert or ignore into {table} values ({_places(cells)})", cells)
 
     # Work
@@ -149,7 +154,7 @@ class Store:
             data = zlib.compress(msgspec.json.encode(summary), 1)
             self._db.execute("replace into results values (?, ?, ?)", [*whose, data])
             if result:
-                record = pack(replace(result, files={}, attachments={}, reference_files={}))
+                record = pack(replace(result, files={}, own_files=None, attachments={}, reference_files={}))
                 self._db.execute("replace into tested values (?, ?, ?)", [*whose, record])
 
     def drop_result(self, assignment: str, student: str) -> None:
@@ -162,14 +167,52 @@ class Store:
     def marks(self, assignment: str) -> dict[str, list[Mark]]:
         """By student, every mark ever given, oldest first. `standing` picks those that count."""
         found: dict[str, list[Mark]] = {}
-        query = "select revision, student, record from marks where assignment = ? order by revision"
-        for revision, student, record in self._db.execute(query, [assignment]):
-            found.setdefault(student, []).append(replace(unpack(record, Mark), revision=revision))
+        for student, mark in self._marks("where assignment = ? and student != ?", assignment, EVERYONE):
+            found.setdefault(student, []).append(mark)
         return found
+
+    def history(self, assignment: str, student: str) -> list[Mark]:
+        return [mark for _, mark in self._marks(_OF, assignment, student)]
+
+    def standing(self, assignment: str, kind: str) -> list[tuple[str, Mark]]:
+        """The marks of one kind that count, each with its student."""
+        latest = "select max(revision) from marks where assignment = ? and kind = ? group by test, student, criterion"
+        return self._marks(f"where revision in ({latest}) and given and student != ?", assignment, kind, EVERYONE)
+
+    def marked(self, assignment: str, test: str) -> dict[str, set[str]]:
+        """By student, the criteria that have their points. It reads no record, and so is quick for a large class."""
+        query = "select student, criterion, given, max(revision) from marks"
+        query += " where assignment = ? and kind = 'points' and test = ? group by student, criterion"
+        found: dict[str, set[str]] = {}
+        for student, criterion, given, _ in self._db.execute(query, [assignment, test]):
+            if given:
+                found.setdefault(student, set()).add(criterion)
+        return found
+
+    def action(self, assignment: str, action: str) -> list[tuple[str, Mark]]:
+        return self._marks("where assignment = ? and action = ?", assignment, action)
+
+    def recent(self, assignment: str, before: int, most: int) -> list[tuple[str, Mark]]:
+        found = "select revision from marks where assignment = ? and revision < ? order by revision desc limit ?"
+        return self._marks(f"where revision in ({found})", assignment, before, most)
+
+    def actions_since(self, assignment: str, revision: int) -> int:
+        """How many changes to students' marks were made in the marking app."""
+        query = "select count(distinct action) from marks"
+        query += " where assignment = ? and revision > ? and action != '' and student != ?"
+        return int(self._db.execute(query, [assignment, revision, EVERYONE]).fetchone()[0])
+
+    def revision(self) -> int:
+        return self._db.execute("select max(revision) from marks").fetchone()[0] or 0
+
+    def _marks(self, where: str, *values: object) -> list[tuple[str, Mark]]:
+        rows = self._db.execute(f"select revision, student, record from marks {where} order by revision", values)
+        return [(student, replace(unpack(record, Mark), revision=revision)) for revision, student, record in rows]
 
     def add_mark(self, assignment: str, student: str, mark: Mark) -> Mark:
         """Returns it with its revision. To refuse one that another overtook, read `marks` in the same transaction."""
-        added = self._db.execute("insert into marks values (null, ?, ?, ?)", [assignment, student, pack(mark)])
+        cells: list[object] = [None, assignment, student, pack(mark), *mark.cell, bool(mark.value), mark.action]
+        added = self._db.execute(f"insert into marks values ({_places(cells)})", cells)
         return replace(mark, revision=added.lastrowid or 0)
 
     def update_mark(self, mark: Mark) -> None:

@@ -15,6 +15,23 @@ def fingerprint(seed: int) -> str:
     return digest(["fingerprint", str(seed)])[:16]
 
 
+class Comment(Struct, frozen=True):
+    text: str
+    deduction: Fraction = Fraction()
+    file: str = ""
+    line: int = 0
+    quote: str = ""  # that line
+
+
+class MarkedPart(Struct, frozen=True):
+    """What staff made of one criterion. Without a title, it is about the test as a whole."""
+
+    title: str
+    earned: Fraction | None
+    points: Fraction
+    comments: list[Comment]
+
+
 class TestResult(Struct, kw_only=True, frozen=True):
     __test__ = False
 
@@ -34,6 +51,8 @@ class TestResult(Struct, kw_only=True, frozen=True):
     hint: str = ""
     mistake: str = ""  # the known mistake that it matches
     bonus: Fraction = Fraction()  # the extra credit on offer, which is not among its `points`
+    by_hand: bool = False  # whether staff gave its mark
+    marking: list[MarkedPart] = []  # the verdict's message ends with the same in words
 
     @property
     def passed(self) -> bool:
@@ -83,7 +102,10 @@ class Result(Struct, kw_only=True, frozen=True):
     held: str = ""  # why it has no grade, though its tests have their scores
     notes: list[str] = []  # for the student
     remarks: list[str] = []  # for staff
+    cleared: list[str] = []  # the flags that staff have dealt with
+    links: dict[str, str] = {}  # for staff: other pages, by their titles
     files: Files = {}
+    own_files: Files | None = None  # for staff to read: less other assignments' files, and with misnamed ones
     attachments: Files = {}  # what staff need for marking
     shown: Files = {}  # for staff: the outputs of our own run of each notebook, by its name
     reference_files: Files = {}
@@ -114,5 +136,15 @@ class Result(Struct, kw_only=True, frozen=True):
 
     @property
     def flags(self) -> list[str]:
-        found = [f"{self.questions[t.question]}, {t.name}: {flag}" for t in self.tests for flag in t.verdict.flags]
-        return [*filter(None, [self.problem, self.held]), *self.remarks, *found]
+        """Each is said once, however many tests raised it."""
+        raised: dict[str, list[TestResult]] = {}
+        for test in self.tests:
+            for flag in test.verdict.flags:
+                told = test.verdict.unusable and any(test.verdict.unusable in remark for remark in self.remarks)
+                if not told:
+                    raised.setdefault(flag, []).append(test)
+        found = [*filter(None, [self.problem, self.held]), *self.remarks]
+        for flag, (first, *others) in raised.items():
+            more = f" and {len(others)} more" if others else ""
+            found.append(f"{self.questions[first.question]}, {first.name}{more}: {flag}")
+        return [flag for flag in found if flag not in self.cleared]

@@ -8,6 +8,7 @@ from ..course.adjustments import (
     Timing,
     is_open,
     with_adjustment,
+    with_cleared_flags,
     with_lateness,
     with_marks,
     with_nothing_handed_in,
@@ -15,9 +16,11 @@ from ..course.adjustments import (
 )
 from ..course.doubts import strays, with_doubts
 from ..course.marks import marked_earlier
+from ..course.own_files import own_files
 from ..course.summary import Summary, summarise
 from ..formats.files import digest, digest_files
 from ..formats.text import printable
+from ..grading.questions import with_question_rules
 from ..grading.result import Result
 from ..reports.files import report_files
 from ..submission.submission import Submission
@@ -30,7 +33,8 @@ def finish(subject: Subject, facts: Facts, submission: Submission, tested: Resul
         result = with_nothing_handed_in(result)
     elif subject.assignment:
         result = with_doubts(result, submission, subject.assignment.spec.files, main.guessed)
-    work = digest([digest_files(submission.files), digest_files(result.attachments)])[:32]
+    result = replace(result, own_files=own_files(submission, subject.name, run.identifier.wanted))
+    work = work_digest(submission, result)
     if result.errors:
         work = subject.summaries[result.student].work if result.student in subject.summaries else ""
     elif result.tests:
@@ -38,7 +42,7 @@ def finish(subject: Subject, facts: Facts, submission: Submission, tested: Resul
             if not mark.work:
                 subject.store.update_mark(replace(mark, work=work))
         result = replace(result, remarks=[*result.remarks, *marked_earlier(facts.history, work)])
-    summary, files = reported(subject, facts, result, facts.timing)
+    summary, files = reported(subject, facts, result, facts.timing, work)
     lasting = tested.lasting and not summary.errors
     summary = replace(
         summary,
@@ -55,8 +59,13 @@ def finish(subject: Subject, facts: Facts, submission: Submission, tested: Resul
     return run.published.save(summary, tested, files, subject.summaries.get(result.student))
 
 
+def work_digest(submission: Submission, result: Result) -> str:
+    """Names what a marker saw."""
+    return digest([digest_files(submission.files), digest_files(result.attachments)])[:32]
+
+
 def reported(
-    subject: Subject, facts: Facts, result: Result, timing: Timing
+    subject: Subject, facts: Facts, result: Result, timing: Timing, work: str = ""
 ) -> tuple[Summary, Mapping[str, str | bytes]]:
     """With the marks and the course's policies applied."""
     assignment = subject.assignment
@@ -67,10 +76,12 @@ def reported(
         result = with_marks(result, assignment, facts.marks)
         if facts.zero:
             result = with_nothing_to_mark(result)
+        result = with_question_rules(result, assignment)
         result = with_adjustment(with_lateness(result, timing, subject.policy), facts.marks)
+    result = replace(with_cleared_flags(result, facts.marks, work), links=subject.links(result.student))
     result, files = report_files(result, subject.run.course, assignment.registry.reporters if assignment else None)
     summary = replace(
-        summarise(result),
+        summarise(result, assignment.items if assignment else {}),
         name=facts.person.name,
         open=to_mark,
         days_late=result.extra.get("days_late", 0),

@@ -3,8 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ..assignment.assignment import load
 from ..course.output import Output
+from ..course.own_files import own_files
 from ..course.workspace import Workspace
 from ..errors import GraderError
 from ..grading.grader import Grader, ungraded
@@ -48,6 +51,9 @@ def grade_one(path: Path, workspace: Workspace, options: Options) -> Graded:
     secrets = [*workspace.secrets, options.output]
     with Grader(jobs=options.jobs, cache=output.cache, confined=options.confined, secrets=secrets) as grader:
         results = grader.grade_all(submissions, spread=True, meanwhile=lambda: environment(course.folder))
-        published = [publish(result) for _, result in results]
+        published = [
+            publish(replace(result, own_files=own_files(submission, result.assignment, identifier.wanted)))
+            for submission, result in results
+        ]
     published.sort(key=lambda pair: pair[0].assignment)
     return Graded([*published, *map(publish, others)], found.ambiguous)

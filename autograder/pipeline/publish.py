@@ -73,7 +73,7 @@ def publish(
 
     notices = list(dict.fromkeys([*notices, *notices_of(run, subjects, book)]))
     try:
-        page = class_page(book, run.course, notices)
+        page = class_page(book, run.course, notices, folder)
     except Exception as error:  # the course may have a template of its own
         raise GraderError(f"{PAGE} could not be made. {describe(error)}") from None
     write_atomic(folder / PAGE, page)

@@ -2,13 +2,16 @@
 
 from collections import Counter
 from datetime import datetime, timezone
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
 from ..assignment.assignment import Assignment, load
 from ..assignment.host import bundled
 from ..course.adjustments import Timing
 from ..course.marks import Mark, Marks, settle, standing
+from ..course.output import PAGE, folder_name
 from ..course.published import Published
 from ..course.roster import Person
 from ..course.settings import Course, Policy
@@ -63,6 +66,10 @@ class Subject:
         self.summaries = {summary.student: summary for summary in self.store.summaries(name)}
         self._due = own_due_dates(self.store, name)
         self.days_used = Counter[str]()
+        present = [
+            student for student in sorted(self.store.handed_in(name)) if counting(self.store.work(name, student))
+        ]
+        self._next = dict(pairwise(present))
         people = list(run.people.values())
         _refuse_shared_extensions(name, self.policy, people)
         scoring = ""
@@ -104,9 +111,16 @@ class Subject:
         zero = not main and may_be_missing and self.policy.zero_if_missing and person.listed
         zero = zero and self._is_overdue(person, free)
         tested = digest([self._tests, repr(versions)])[:32]
-        known = (person.id, person.name, person.listed, history[-1:], timing, zero)
+        known = (person.id, person.name, person.listed, history[-1:], timing, zero, self._next.get(person.id))
         stamp = digest([tested, self.basis, repr(known)])[:32]
         return Facts(person, versions, main, history, marks, timing, zero, tested, stamp)
+
+    def links(self, student: str) -> dict[str, str]:
+        """From their `staff.html`."""
+        links = {"The class": f"../../{PAGE}"}
+        if student in self._next:
+            links["Next student"] = f"../../{quote(folder_name(self._next[student]))}/{quote(self.name)}/staff.html"
+        return links
 
     def _is_overdue(self, person: Person, free: int) -> bool:
         """One member's extension covers the group."""

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ..assignment.layout import SPEC
 from ..course.database import one_run
 from ..course.enrolment import Enrolment, Lists, named, remember
+from ..course.extensions import with_extensions
 from ..course.output import MARKS, Output
 from ..course.published import Published
 from ..course.release import migrate
@@ -22,10 +22,11 @@ from ..platforms.lms import Export, take_sent
 from ..platforms.moodle.times import Times
 from ..platforms.roster_file import read_roster, students
 from ..platforms.sources import Sources
-from ..submission.identify import UNIDENTIFIED, Identifier
+from ..submission.identify import UNIDENTIFIED
 from . import timing, versions
 from .class_run import grade_subject
 from .intake import Intake
+from .last_run import LastRun, last_run, recall_folders, record_run
 from .options import Options
 from .publish import GradedClass, publish
 from .subject import ClassRun, Subject
@@ -59,29 +60,37 @@ def grade_class(workspace: Workspace, options: Options, asked: ClassOptions, pro
 
     with one_run(output.folder, workspace.notify), Store(output.folder) as store:
         migrate(store, output)
-        _recall_folders(store, workspace, identifier)
+        recall_folders(store, workspace, identifier)
         with _grader(
             workspace, options, asked.cluster, output.cache, [*ours, options.output, *asked.sources]
         ) as grader:
             sheets = [export.sheet for export in exports]
             enrolment = Enrolment(_rows(lists), _rows(sheets), store.students(), store.recorded("student"))
+            enrolment.read_sections([*lists, *sheets])
             sources = Sources(identifier, grader.runner.cache, enrolment.roster.canvas_ids, ours)
             for upload in sources.read(asked.sources):
                 enrolment.hand_in(upload)
             people, published = enrolment.close(), Published(store, output)
             chosen = list(dict.fromkeys(named(name, people) for name in asked.only))
             _record(published, people, enrolment.renamed)
+            revision = store.revision()
+            course = with_extensions(course, store)
             run = ClassRun(course, seed, {person.id: person for person in people}, identifier, grader, published, marks)
             times = Times([*lists, *sheets], enrolment.roster)
             current, notices = _take_work(run, asked, enrolment, times, chosen or people)
 
             subjects = [Subject(run, name) for name in _to_grade(run, current, everyone=not chosen)]
+            for subject in subjects:
+                record_run(store, subject.name, _as_run(options, asked, last_run(store, subject.name).revision))
             with progress(len(chosen or people)) as advance:
                 step = partial(advance, 1 / len(subjects))
                 ran = sum(grade_subject(subject, chosen or people, bool(chosen), step) for subject in subjects)
         for export in exports:
             export.match(enrolment.roster, asked.overwrite)
-        return publish(run, subjects, current, exports, chosen, notices)._replace(ran=ran)
+        graded = publish(run, subjects, current, exports, chosen, notices)
+        for subject in [] if chosen else subjects:
+            record_run(store, subject.name, _as_run(options, asked, revision))
+        return graded._replace(ran=ran)
 
 
 def _refuse_misuse(options: Options, asked: ClassOptions) -> None:
@@ -99,17 +108,15 @@ def _rows(sheets: list[Sheet]) -> Lists:
     return [(sheet.path, students(sheet)) for sheet in sheets]
 
 
-def _recall_folders(store: Store, workspace: Workspace, identifier: Identifier) -> None:
-    """An assignment that was once given by its path is found there again."""
-    paths, chosen = store.fact("folders", dict[str, str], {}), identifier.chosen
-    if chosen:
-        paths.pop(chosen.name, None)
-        if chosen.name not in workspace.known or workspace.known[chosen.name].folder != chosen:
-            paths[chosen.name] = str(chosen)
-        store.set_fact("folders", paths)
-    for path in map(Path, paths.values()):
-        if (path / SPEC).is_file():
-            identifier.add(path)
+def _as_run(options: Options, asked: ClassOptions, revision: int) -> LastRun:
+    return LastRun(
+        seed="" if options.seed is None else str(options.seed),
+        confined=options.confined,
+        rosters=[str(path.resolve()) for path in asked.rosters],
+        exports=[str(path.resolve()) for path in asked.exports],
+        marks=str(asked.marks.resolve()) if asked.marks else "",
+        revision=revision,
+    )
 
 
 def _record(published: Published, people: list[Person], renamed: dict[str, list[str]]) -> None:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from itertools import accumulate
+from statistics import median
 from typing import NamedTuple
 
 from ..course.summary import Standing, Summary
@@ -22,6 +23,8 @@ class Board(NamedTuple):
     places: list[Place]
     low: float  # the ends of the axis
     high: float
+    points: float | None  # what its test is worth, where that is known
+    meaning: str
 
 
 def boards(summaries: list[Summary]) -> list[Board]:
@@ -36,11 +39,11 @@ def boards(summaries: list[Summary]) -> list[Board]:
 
 def _board(name: str, private: bool, summaries: list[Summary], entries: dict[str, Standing]) -> Board:
     sign = 1 if next(iter(entries.values())).order == "asc" else -1  # so that less is better
-    ranked, rest, ends = [], [], list[float]()
+    ranked, rest = [], []
     for summary in summaries:
         standing = entries.get(summary.student)
         if standing and standing.value is not None:
-            ends += (interval := standing.interval or (standing.value, standing.value))
+            interval = standing.interval or (standing.value, standing.value)
             low, high = sorted(sign * end for end in interval)
             ranked.append((sign * standing.value, low, high, summary, standing))
         else:
@@ -61,4 +64,16 @@ def _board(name: str, private: bool, summaries: list[Summary], entries: dict[str
         for at, (value, low, high, summary, standing) in enumerate(ranked)
     ]
     places += [Place(summary, len(ranked) + 1, None) for summary in rest]
-    return Board(name, private, places, min(ends, default=0), max(ends, default=0))
+    first = next(iter(entries.values()))
+    return Board(name, private, places, *_axis(list(entries.values())), first.points, first.meaning)
+
+
+def _axis(standings: list[Standing]) -> tuple[float, float]:
+    """It leaves out an entry so far from the rest that they would be squeezed into a corner."""
+    spans = [(one.value, *(one.interval or (one.value, one.value))) for one in standings if one.value is not None]
+    if len(spans) >= 3:
+        middle = median(value for value, _, _ in spans)
+        spread = max(median(abs(value - middle) for value, _, _ in spans), median(b - a for _, a, b in spans) / 2)
+        spans = [span for span in spans if abs(span[0] - middle) <= 6 * spread or not spread]
+    ends = [end for span in spans for end in span]
+    return min(ends, default=0), max(ends, default=0)

@@ -5,18 +5,23 @@ import re
 import sys
 
 from .render import render
-from .view import Report, attachment_name, staff_view, student_view
+from .view import Report, View, attachment_name, staff_view, student_view
 
 _COLOURS = {"good": "32", "bad": "31", "open": "33", "bold": "1", "dim": "2"}
 
 
 def student_page(report: Report) -> str:
-    return render(report.course.folder, "report.html", **student_view(report)._asdict())
+    return _page(report, "report.html", student_view(report))
 
 
 def staff_page(report: Report) -> str:
     links = {name: attachment_name(name) for name in report.result.attachments}
-    return render(report.course.folder, "staff.html", links=links, **staff_view(report.result)._asdict())
+    return _page(report, "staff.html", staff_view(report.result), links=links)
+
+
+def _page(report: Report, template: str, view: View, **more: object) -> str:
+    cause_of = {(test.key, test.name): cause for cause in view.causes for test in cause.tests}
+    return render(report.course.folder, template, cause_of=cause_of, **view._asdict(), **more)
 
 
 def has_colour() -> bool:

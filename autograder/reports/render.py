@@ -2,6 +2,8 @@
 
 import functools
 import os
+from decimal import ROUND_HALF_UP, Decimal
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +12,7 @@ import msgspec
 from ..assignment.host import bundled
 from ..formats.text import count, number, printable
 from ..grading import result
+from .causes import bare
 
 if TYPE_CHECKING:
     import jinja2
@@ -34,6 +37,8 @@ OUTCOMES = {
 def environment(course: Path) -> "jinja2.Environment":
     import jinja2  # slow to import, so it waits until the workers are busy
 
+    from .source import is_code, numbered, source
+
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader([course / "templates", bundled("templates")], encoding="utf-8-sig"),
         autoescape=lambda name: bool(name and name.endswith(".html")),
@@ -46,6 +51,7 @@ def environment(course: Path) -> "jinja2.Environment":
     )
     templates.filters |= {
         "number": number,
+        "points": points,
         "count": count,
         "printable": printable,
         "seconds": seconds,
@@ -53,10 +59,13 @@ def environment(course: Path) -> "jinja2.Environment":
         "worth": result.worth,
         "parted": parted,
         "source": source,
+        "numbered": numbered,
+        "bare": bare,
         "json": lambda value: msgspec.json.format(msgspec.json.encode(value), indent=2).decode(),
     }
     templates.tests["python"] = lambda name: name.endswith(".py")
-    templates.globals |= {"OUTCOMES": OUTCOMES, "standing": standing}
+    templates.tests |= {"code": is_code, "plain_pass": is_plain_pass}
+    templates.globals |= {"OUTCOMES": OUTCOMES, "standing": standing, "points": points}
     return templates
 
 
@@ -71,8 +80,22 @@ def template_bytes(course: Path, name: str) -> bytes:
     return (own if own.is_file() else bundled("templates") / name).read_bytes()
 
 
+def points(value: Fraction | float) -> str:
+    """For people to read: two decimals at most, with a half rounded up."""
+    return number(Fraction(Decimal(number(value)).quantize(Decimal("0.01"), ROUND_HALF_UP)))
+
+
+def is_plain_pass(test: result.TestResult) -> bool:
+    """Whether a page can fold it away."""
+    verdict = test.verdict
+    has_news = test.marking or test.by_hand or verdict.ranks or verdict.charts
+    return test.passed and test.earned is not None and test.earned >= test.points and not has_news
+
+
 def standing(test: result.TestResult) -> tuple[str, str]:
     """A word for how a test went, and its tone: `good`, `bad` or `open`."""
+    if test.by_hand:
+        return "Marked", "good" if test.passed else "open"
     if test.verdict.outcome == "wrong" and test.earned and test.earned > 0:
         return "Partial", "open"
     return OUTCOMES[test.verdict.outcome], "good" if test.passed else "bad" if test.failed else "open"
@@ -95,8 +118,3 @@ def parted(text: str, other: str | None) -> tuple[str, str, str]:
     while 0 < end < len(text) and text[end - 1].isalnum() and text[end].isalnum():
         end += 1
     return text[:start], text[start:end], text[end:]
-
-
-def source(data: bytes) -> str:
-    """A source file for display, within reason."""
-    return data[:200_000].decode("utf-8-sig", "replace") + ("\n… [cut]" if len(data) > 200_000 else "")

@@ -11,7 +11,7 @@ from ..grading.result import Result, TestResult
 _VERDICT = ("outcome", "message", "credit", "measures", "confusion", "ranks", "written", "unusable")
 _INPUTS = ("given", "expected", "actual", "detail")  # only where inputs are not held out
 _TEST = ("key", "question", "number", "name", "points", "bonus", "earned", "visibility", "cpu")
-_OWN_TEST = (*_TEST, "hint", "memory")
+_OWN_TEST = (*_TEST, "hint", "memory", "by_hand", "marking")
 _RESULT = ("student", "assignment", "title", "seed_fingerprint", "questions", "problem", "notes", "files", "confined")
 _HELD = "Staff have yet to settle when this work came in, so it has no grade."
 

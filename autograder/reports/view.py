@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from ..course.settings import Course
 from ..formats.files import Files, digest
 from ..grading.result import Result, TestResult, earned, worth
+from .causes import Cause, causes
 from .shown import for_student, student_result
 
 _HARMLESS = (".pdf", ".png", ".jpg", ".docx", ".odt", ".pptx")
@@ -40,6 +41,7 @@ class View(NamedTuple):
     withheld: int  # tests that are left out; if any are, so is the total
     reference: Files
     hidden: int = 0  # tests that are never shown. Once grades are published, they are in the total and not `withheld`
+    causes: list[Cause] = []
 
 
 def said_once(result: Result, stand_alone: bool = False) -> Result:
@@ -74,7 +76,7 @@ def _reason(test: TestResult) -> str:
 
 def staff_view(result: Result) -> View:
     result = said_once(result)
-    return View(result, True, _sections(result, result.tests), 0, result.reference_files)
+    return View(result, True, _sections(result, result.tests), 0, result.reference_files, 0, _causes(result))
 
 
 def student_view(report: Report) -> View:
@@ -88,7 +90,16 @@ def student_view(report: Report) -> View:
     if policy.published:
         sections = [section._replace(withheld=0) for section in sections if section.tests]
     reference = result.reference_files if policy.published and policy.show_reference else {}
-    return View(student_result(result, tests, totalled=not withheld), False, sections, withheld, reference, hidden)
+    found = [
+        cause._replace(tests=[for_student(test, inputs) for test in cause.tests])
+        for cause in _causes(replace(result, tests=[test for test in result.tests if test.visibility in released]))
+    ]
+    shown = student_result(result, tests, totalled=not withheld)
+    return View(shown, False, sections, withheld, reference, hidden, found)
+
+
+def _causes(result: Result) -> list[Cause]:
+    return [] if result.problem else causes(result.tests)
 
 
 def _sections(result: Result, shown: list[TestResult]) -> list[Section]:

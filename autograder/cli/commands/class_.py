@@ -16,6 +16,7 @@ from ...formats.text import count, number, printable
 from ...pipeline.options import Options
 from ...pipeline.publish import GradedClass
 from ...pipeline.whole_class import ClassOptions, grade_class
+from ...reports.render import points
 from ..common import grading_options, notify
 from ..progress import progress
 
@@ -83,7 +84,7 @@ def _account(graded: GradedClass) -> Iterator[str]:
         scores = [summary.score for summary in column if summary.score is not None]
         parts = [count(len(scores), "grade")]
         if scores:
-            parts += [f"mean {number(round(sum(scores) / len(scores), 2))} of {number(max(s.points for s in column))}"]
+            parts += [f"mean {points(sum(scores) / len(scores))} of {points(max(s.points for s in column))}"]
         others = {
             "awaiting staff": sum(bool(summary.awaiting) and not summary.errors for summary in column),
             "late": sum(bool(summary.days_late) for summary in column),
@@ -102,5 +103,7 @@ def _account(graded: GradedClass) -> Iterator[str]:
     if graded.moves:
         yield f"{count(len(graded.moves), 'score')} moved:"
     for student, name, before, after, gone in graded.moves:
-        old, new = ("blank" if score is None else number(score) for score in (before, after))
+        old, new = ("blank" if score is None else points(score) for score in (before, after))
+        if old == new and before is not None and after is not None:
+            old, new = number(before), number(after)
         yield f"  {student}  {name}  {old} -> {'no submission' if gone else new}"
