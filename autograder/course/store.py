@@ -44,9 +44,12 @@ class Store:
         return self
 
     def __exit__(self, _: object, error: object, __: object) -> None:
-        self._db.close()
+        self.close()
         if isinstance(error, sqlite3.Error):
             raise database.explained(self.path, error) from None
+
+    def close(self) -> None:
+        self._db.close()
 
     def transaction(self) -> AbstractContextManager[None]:
         """Makes several calls one change, with no other writer in between."""

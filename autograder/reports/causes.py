@@ -15,6 +15,11 @@ class Cause(NamedTuple):
     message: str  # what happened, where the tests agree on it and the hint does not say it all
     hint: str
 
+    @property
+    def follows(self) -> bool:
+        """Whether it is only what a question's rule makes of other failures."""
+        return self.tests[0].passed or self.tests[0].verdict.outcome == "not run"
+
 
 def bare(test: TestResult, said: str = "") -> TestResult:
     """Less what a page gives elsewhere: staff's words, and a hint that was `said`."""
@@ -49,8 +54,4 @@ def causes(tests: list[TestResult]) -> list[Cause]:
         hint = next((test.hint for test in alike if test.hint), "")
         message = words if kind in ("rule", "stopped") else "" if hint else bare(alike[0]).verdict.message
         found.append(Cause(alike, worth(alike) - earned(alike), message, hint))
-    return sorted(found, key=lambda cause: (_follows(cause.tests[0]), -cause.cost))
-
-
-def _follows(test: TestResult) -> bool:
-    return test.passed or test.verdict.outcome == "not run"
+    return sorted(found, key=lambda cause: (cause.follows, -cause.cost))

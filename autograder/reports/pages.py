@@ -4,6 +4,9 @@ import os
 import re
 import sys
 
+from msgspec.structs import replace
+
+from ..grading.result import Result
 from .render import render
 from .view import Report, View, attachment_name, staff_view, student_view
 
@@ -16,7 +19,17 @@ def student_page(report: Report) -> str:
 
 def staff_page(report: Report) -> str:
     links = {name: attachment_name(name) for name in report.result.attachments}
-    return _page(report, "staff.html", staff_view(report.result), links=links)
+    return _page(report, "staff.html", staff_view(report.result), links=links, notebooks=_notebooks(report.result))
+
+
+def _notebooks(result: Result) -> dict[str, str]:
+    files = (result.files if result.own_files is None else result.own_files) | result.attachments
+    names = [name for name in files if name.lower().endswith(".ipynb")][:5]
+    if not names:
+        return {}
+    from .notebook import notebook_html  # every command imports this module, and few need that one
+
+    return {name: notebook_html(replace(result, files=files), name) for name in names}
 
 
 def _page(report: Report, template: str, view: View, **more: object) -> str:

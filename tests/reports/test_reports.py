@@ -61,10 +61,10 @@ def test_one_point_over_three_tests(course, page):
     tests = "".join(f'      - {{name: t{n}, example: ">>> f({n})\\n{n}"}}\n' for n in range(3))
     spec = f"title: T\nfiles: [solution.py]\nquestions:\n  - id: q\n    points: 1\n    tests:\n{tests}"
     course.write({"assignments/sums/spec.yaml": spec})
-    for source, written in (("f = abs", "1"), ("def f(n): return n or 9", "0.6667")):
+    for source, score, written in (("f = abs", 1, "1"), ("def f(n): return n or 9", 0.6667, "0.67")):
         graded = course.grade(source)
         page.goto((graded.folder / "report.html").as_uri())
-        assert (graded.score, page.inner_text("#score")) == (float(written), written)
+        assert (graded.score, page.inner_text("#score")) == (score, written)
         assert f"Score: {written}/1" in graded.text
 
 
@@ -90,6 +90,22 @@ def test_pages_are_whole_and_fit_a_phone(course, page):
         assert page.query_selector("table.confusion") and page.query_selector("svg.gauge")
         assert ("def dot(weights, x)" in page.inner_text("main")) == (name == "staff.html")
     assert len(requests) == 2
+    assert page.locator(".source h3").all_inner_texts() == ["Student: perceptrons.py", "Reference: perceptrons.py"]
+
+    page.goto((graded.folder / "report.html").as_uri())
+    costs = [int(text.split()[1]) for text in page.locator(".fixes .badge").all_inner_texts()]
+    assert costs == [15, 15, 2, 2, 2] and sum(costs) == 100 - graded.score
+    assert graded.read("report.html").count("do not subtract it") == 1
+    assert page.evaluate("document.documentElement.scrollHeight") < 8 * 700
+    page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
+    assert page.evaluate("[...document.querySelectorAll('.scroll')].every(one => one.scrollWidth <= one.clientWidth)")
+
+
+def test_staff_see_misnamed_files(course):
+    course.assignment('- {name: t, example: ">>> 1\\n1"}')
+    graded = course.grade({"first.py": "one = 1", "second.py": "two = 2", "knn/run.py": "other = 3"})
+    page = graded.read("staff.html")
+    assert graded.score == 0 and "<i></i>one = 1" in page and "two = 2" in page and "other = 3" not in page
 
 
 def test_a_course_overrides_templates_and_a_broken_one_is_our_fault(course):

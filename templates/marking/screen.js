@@ -1,0 +1,222 @@
+// One student's screen: the keys, the tabs, lines of source, and going to the next student without loading a page.
+const onStudent = () => $("#app").classList.contains("student");
+const criteria = () => $$(".criterion");
+let current = 0, wantedTab = new URLSearchParams(location.search).get("tab") ?? "", shownFile = "", typedAhead = [];
+
+function choose(index, scroll = true) {
+  current = Math.max(0, Math.min(index, criteria().length - 1));
+  criteria().forEach((part, at) => part.classList.toggle("current", at === current));
+  if (scroll) criteria()[current]?.scrollIntoView({block: "nearest"});
+}
+
+function drawLines() {
+  const rows = $$(".code > li"), chosen = Number($("#line")?.value);
+  $$(".code .notice").forEach(note => note.remove());
+  $$(".code .chosen").forEach(row => row.classList.remove("chosen"));
+  rows[chosen - 1]?.classList.add("chosen");
+  for (const {dataset} of $$("#rubric .placed")) {
+    const note = Object.assign(document.createElement("p"), {className: "notice open", textContent: dataset.text});
+    if (dataset.file === $("#work").dataset.file) rows[dataset.line - 1]?.append(note);
+    else rows.findLast(row => row.dataset.place === `${dataset.file}:${dataset.line}` && row.textContent)?.append(note);
+  }
+}
+
+// The line that was chosen is for one comment.
+function takeLine() {
+  const line = $("#line")?.value ?? "";
+  if (line) { $("#line").value = ""; drawLines(); }
+  return {line, file: $("#work").dataset.tab};
+}
+
+// A file is shown from a copy in the browser, whose address holds no secret and whose type is never a page's.
+async function drawWork() {
+  drawLines();
+  const frame = $("[data-shows]");
+  URL.revokeObjectURL(shownFile);
+  if (!frame) return;
+  try {
+    const response = await fetch(frame.dataset.shows);
+    if (!response.ok) throw new Error();
+    const copy = new Blob([await response.blob()], {type: frame.dataset.type ?? "image/png"});
+    if (!frame.isConnected) return;
+    shownFile = URL.createObjectURL(copy);
+    frame.src = shownFile + (frame.dataset.type ? "#navpanes=0&view=FitH" : "");
+  } catch {
+    if (frame.isConnected) tell("The file could not be loaded.", "bad", "Try again", () => { tell(""); drawWork(); });
+  }
+}
+
+function arrive() {
+  choose(Math.max(0, criteria().findIndex(part => !part.classList.contains("marked"))), false);
+  drawWork();
+}
+
+function withTab(address) {
+  const url = new URL(address, location.href);
+  if (wantedTab) url.searchParams.set("tab", wantedTab);
+  return url.href;
+}
+
+// Keys that are pressed meanwhile wait their turn, and are dropped if it fails.
+async function whileLoading(step) {
+  leaving = true;
+  let done = false;
+  try {
+    done = await step();
+  } catch (error) {
+    tell(error instanceof TypeError ? "The server does not answer. All that you did here is saved." : error.message);
+  }
+  leaving = false;
+  $("#app").classList.remove("leaving");
+  const keys = done ? typedAhead : [];
+  typedAhead = [];
+  keys.forEach(replay);
+}
+
+function go(address, sameItem = true) {
+  if (!address || leaving) return;
+  whileLoading(async () => {
+    $("#app").classList.add("leaving");
+    if (!await mayLeave(() => go(address, sameItem))) return void redraw();
+    if (!onStudent() || !sameItem) return void location.assign(address);
+    const next = await load(withTab(address)).catch(error => { redraw(); throw error; });
+    if (!$("#app.student", next.page)) return void location.assign(next.address);
+    $("#app").replaceWith($("#app", next.page));
+    document.title = next.page.title;
+    history.pushState(null, "", next.address);
+    tell("");
+    arrive();
+    return true;
+  });
+}
+
+function showTab(tab) {
+  if (!tab || leaving) return;
+  whileLoading(async () => {
+    wantedTab = tab;
+    const {page} = await load(withTab(location.href), "work");
+    $("#work").replaceWith($("#work", page));
+    history.replaceState(null, "", withTab(location.href));
+    drawWork();
+    return true;
+  });
+}
+
+function stepTab(step) {
+  const tabs = $$(".tabs [data-tab]").map(button => button.dataset.tab);
+  showTab(tabs.at((tabs.indexOf($("#work").dataset.tab) + step) % tabs.length));
+}
+
+function toggle(button) {
+  if (!button) return;
+  const place = takeLine(), gives = button.ariaPressed !== "true" || place.line !== "";
+  button.ariaPressed = gives;
+  submit(button, {op: gives ? "give_note" : "take_note", ...place});
+}
+
+function focusOn(field) {
+  if (field?.closest("details")) field.closest("details").open = true;
+  field?.focus();
+  if (field?.matches("input")) field.select();
+}
+
+const inCurrent = selector => criteria()[current]?.querySelector(selector);
+const fullMarks = () => { inCurrent(".full")?.click(); choose(current + 1); };
+const KEYS = {
+  "Enter": () => go($("#unmarked")?.href),
+  "ArrowRight": () => go($("#next").href),
+  "ArrowLeft": () => go($("#previous").href),
+  "ArrowDown": () => choose(current + 1),
+  "ArrowUp": () => choose(current - 1),
+  "f": fullMarks,
+  "0": fullMarks,
+  "m": () => focusOn(inCurrent(".head input")),
+  "c": () => focusOn(inCurrent(".new textarea")),
+  "w": () => focusOn($("#comment")),
+  "a": () => focusOn($("#adjustment")),
+  "l": () => $("#line") ? focusOn($("#line")) : tell("Open a source file first, with [ or ].", "open"),
+  "u": () => $("#undo").click(),
+  "v": () => ($("#pane iframe") ?? $("#pane")).focus(),
+  "[": () => stepTab(-1),
+  "]": () => stepTab(1),
+  "?": () => { $("#keys").open = !$("#keys").open; $("#keys").scrollIntoView({block: "nearest"}); },
+};
+for (const digit of "123456789") KEYS[digit] = () => toggle(criteria()[current]?.querySelectorAll("button.toggle")[digit - 1]);
+
+// Returns whether the key was used.
+function press(key, shift) {
+  const at = document.activeElement, form = at.form;
+  if (key === "Escape") {
+    if (form?.hasAttribute("aria-invalid")) { form.reset(); tell(""); redraw(); }
+    if (form && "close" in form.dataset && !$$(TEXT, form).some(isUnsaved)) form.closest("details").open = false;
+    at.blur();
+    return true;
+  }
+  if (at.matches("input, textarea, select")) {
+    if (key !== "Enter" || shift) return false;
+    if (form && "together" in form.dataset && at.value && $("[name=text]", form).value === "") return !focusOn($("[name=text]", form));
+    if (form) "auto" in form.dataset ? saveTyped(form) : form.requestSubmit();
+    else $(".code .chosen")?.scrollIntoView({block: "center"});
+    at.blur();
+    if (form?.matches(".head")) choose(current + 1);
+    return true;
+  }
+  const isItsOwn = key === "Enter" ? at.matches("a, button, summary") : /^Arrow(Up|Down)/.test(key) && at.id === "pane";
+  if (isItsOwn || !KEYS[key]) return false;
+  KEYS[key]();
+  return true;
+}
+
+function replay([key, shift]) {
+  if (leaving) return void typedAhead.push([key, shift]);
+  const at = document.activeElement;
+  if (press(key, shift) || !at.matches(`${TEXT}, #line`)) return;
+  if (key === "Tab") focusOn($$(TEXT, at.form ?? at).find(field => field !== at));
+  else if (key.length === 1) document.execCommand("insertText", false, key);
+}
+
+document.addEventListener("keydown", event => {
+  const modified = event.metaKey || (event.ctrlKey || event.altKey) && !/^[[\]]$/.test(event.key);  // some layouts need one for a bracket
+  if (!onStudent() || $("#ask").open || modified || event.isComposing) return;
+  const inField = document.activeElement.matches("input, textarea");
+  if (event.repeat && !inField && !event.key.startsWith("Arrow") && KEYS[event.key]) return event.preventDefault();
+  if (leaving) {
+    if (!stuck && !event.repeat) typedAhead.push([event.key, event.shiftKey]);
+    if (KEYS[event.key] || event.key.length === 1 || event.key === "Tab") event.preventDefault();
+  } else if (press(event.key, event.shiftKey)) {
+    event.preventDefault();
+  }
+});
+document.addEventListener("click", event => {
+  const {target} = event, link = target.closest("a[href]:not([download])"), part = target.closest(".criterion");
+  if (part) choose(criteria().indexOf(part), false);
+  if (target.closest(".full")) $$("button.toggle:has(.cost)", part).forEach(button => button.ariaPressed = false);
+  toggle(target.closest("button.toggle"));
+  showTab(target.closest("button[data-tab]")?.dataset.tab);
+  if (target.matches(".code li > b")) {
+    $("#line").value = $$(".code > li").indexOf(target.parentElement) + 1;
+    drawLines();
+    focusOn(inCurrent(".new textarea"));
+  }
+  if (link?.origin === location.origin && !link.hash && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+    event.preventDefault();
+    go(link.href, link.matches("#bar nav a"));
+  }
+});
+document.addEventListener("send", event => {
+  if (event.target.dataset.op !== "write_note") return;
+  event.preventDefault();
+  submit(event.target, takeLine());
+});
+document.addEventListener("focusin", ({target}) => target.closest?.(".criterion") && choose(criteria().indexOf(target.closest(".criterion")), false));
+document.addEventListener("input", ({target}) => target.id === "line" && drawLines());
+document.addEventListener("drawn", () => { if (onStudent()) { choose(current, false); drawLines(); } });
+// A PDF keeps the keys once it is clicked, so they come back as soon as the pointer does.
+document.addEventListener("mouseover", ({target}) => {
+  if (!target.closest("#rubric, #bar") || !document.activeElement.matches("iframe")) return;
+  $("#pane").focus({preventScroll: true});
+  $("#pane").blur();
+});
+for (const name of ["blur", "focus"]) addEventListener(name, () => setTimeout(() => $("#away")?.toggleAttribute("hidden", !document.activeElement.matches("iframe"))));
+addEventListener("popstate", () => onStudent() && location.reload());
+if (onStudent()) arrive();
