@@ -4,7 +4,7 @@ from datetime import datetime
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..course.marks import EVERYONE, Mark
+from ..course.marks import EVERYONE, Cell, Mark
 from ..course.notes import Note
 from ..errors import UsageError
 from ..formats.text import number
@@ -62,8 +62,11 @@ def entries(sitting: Sitting, student: Student | None, before: int) -> tuple[lis
     found = []
     for action, own in reversed(actions.items()):
         students = [sitting.students[whose] for whose in dict(own) if whose in sitting.students]
-        about_one = [pair for pair in own if len(students) < 2 or not pair[1].follows]
-        words = list(dict.fromkeys(in_words(sitting, *pair) for pair in about_one))
+        told: dict[Cell, str] = {}  # of a comment that many have, the reusable one says it all
+        for whose, mark in own:
+            if len(students) < 2 or not mark.follows:
+                told.setdefault(mark.cell, in_words(sitting, whose, mark))
+        words = list(dict.fromkeys(told.values()))
         found.append(Entry(own[0][1], students, words[:6], action in undone))
     return found, marks[0][1].revision if not student and len(marks) >= _PAGE else 0
 

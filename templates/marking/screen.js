@@ -1,5 +1,5 @@
 // One student's screen: the keys, the tabs, lines of source, and going to the next student without loading a page.
-const onStudent = () => $("#app").classList.contains("student");
+const onStudent = () => $("#app").classList.contains("on-student");
 const criteria = () => $$(".criterion");
 let current = 0, wantedTab = new URLSearchParams(location.search).get("tab") ?? "", shownFile = "", typedAhead = [];
 
@@ -80,7 +80,7 @@ function go(address, sameItem = true) {
     if (!await mayLeave(() => go(address, sameItem))) return void redraw();
     if (!onStudent() || !sameItem) return void location.assign(address);
     const next = await load(withTab(address)).catch(error => { redraw(); throw error; });
-    if (!$("#app.student", next.page)) return void location.assign(next.address);
+    if (!$("#app.on-student", next.page)) return void location.assign(next.address);
     $("#app").replaceWith($("#app", next.page));
     document.title = next.page.title;
     history.pushState(null, "", next.address);
