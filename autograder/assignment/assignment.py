@@ -165,6 +165,8 @@ class Assignment:
         language, names = self.language(test, files)
         if names and is_script_of_notebook(names[0], files):
             language = self.registry.languages[NOTEBOOK]()
+        if NOTEBOOK in language.endings:
+            files = self.defaults | files
         own = self.provided_to(test)
         laid, secret = lay_over(files, self.provided | own), bool(own) and test.is_held_out
         return language, Code(
@@ -213,6 +215,12 @@ class Assignment:
     @functools.cached_property
     def starter(self) -> Files:
         return self.layout.read_part("starter")
+
+    @functools.cached_property
+    def defaults(self) -> Files:
+        """The starter's modules, for a notebook that is handed in without them. A student's own copy wins."""
+        named = {name for entry in self.spec.files for name in options(entry)}
+        return {name: data for name, data in self.starter.items() if name.endswith(".py") and name not in named}
 
     @functools.cached_property
     def solutions(self) -> list[Variant]:
