@@ -67,7 +67,10 @@ def course(exercise: Exercise, students: int) -> dict[str, str]:
     tests = [{"name": f"t{n}", "program": {"stdin": given, "stdout": sum_}} for n, (given, sum_) in enumerate(cases)]
     spec = {"title": "Sums", "files": [exercise.file], "questions": [{"id": "q", "tests": tests}]}
     checks = f'import check50\n@check50.check()\ndef built():\n    """built"""\n    check50.run("{exercise.build}").exit(0, 60)\n'
-    files = {"assignments/sums/spec.yaml": json.dumps(spec), f"assignments/sums/reference/{exercise.file}": exercise.source}
+    files = {
+        "assignments/sums/spec.yaml": json.dumps(spec),
+        f"assignments/sums/reference/{exercise.file}": exercise.source,
+    }
     for n, (given, sum_) in enumerate(cases):
         files |= {f"cases/{n}.in": f"{given}\n", f"cases/{n}.ans": f"{sum_}\n"}
         checks += f'@check50.check(built)\ndef t{n}():\n    """t{n}"""\n'

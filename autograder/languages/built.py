@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from ..formats.files import Files, digest, digest_files
+from ..sandbox.inside import child, commands, streams
 from ..sandbox.limits import Limits
 from ..sandbox.scratch import PROGRAMS
 from ..sandbox.wall import Wall
@@ -20,11 +21,13 @@ from .student import Student
 from .traces import Frame, own_file, place, without_folder
 
 if TYPE_CHECKING:
+    from ..sandbox.reuse import Idle
     from .base import Language
 
 MEMORY = 2048  # MiB for a build, unless tests have more
 MOST_BYTES = 40 << 20  # that a build may leave
 _PRODUCTS = (".o", ".obj", ".gch", ".class", ".exe")
+_ONLY_START_PROGRAMS = {child.enter, child.limit, commands.execute, streams.take}
 _SHOWN = 3000
 _ERROR = re.compile(r"^.{0,300}?(?:\berror\b|undefined reference|multiple definition)", re.M)
 _PLACE = re.compile(r"([^\s:]{1,300}):(\d{1,9})\b")
@@ -33,11 +36,13 @@ _latest: dict[str, Files | Failure] = {}  # the groups of a submission come one 
 
 
 class Built(Preparation):
-    """Each test starts in a new process, among the submitted files and those that the build wrote."""
+    """Each test starts among the submitted files and those that the build wrote."""
 
     def __init__(self, wall: Wall, language: "Language", code: Code) -> None:
         super().__init__(wall, language, _without_products(code))
         self._outcome: Files | Failure | None = None
+        self._idle: Idle | None = None
+        self._remembered = False  # whether the folder can be put back as a test found it
 
     def start(self, student: Student) -> None:
         if self._outcome is None:
@@ -51,7 +56,27 @@ class Built(Preparation):
                 self._outcome = None
             raise StudentError(failure)
         student.built = self._outcome
+        if self._idle and (process := self._idle.resume(student.limits, student.deadline)):
+            student.process, self._idle = process, None
+            return
         student.start_unprepared()
+        self._remembered = self.wall.confined and not student.last and student.running.scratch.remember()
+
+    def take_back(self, student: Student) -> bool:
+        if not self._remembered or student.last or not student.called <= _ONLY_START_PROGRAMS:
+            return False
+        from ..sandbox.reuse import set_aside
+
+        self._idle = set_aside(student.running)
+        if self._idle:
+            student.charge(student.running, self._idle.ending)
+            student.process = None
+        return bool(self._idle)
+
+    def discard(self) -> None:
+        if self._idle and self._idle.process.server.alive:
+            self._idle.process.stop()
+        self._idle, self._remembered = None, False
 
     def _built(self, student: Student) -> Files | Failure:
         code, limits = self._for_build(), _for_builds(student.limits)

@@ -13,7 +13,7 @@ from ..sandbox import calls
 from ..sandbox.inside import child
 from ..sandbox.inside.channel import MOST_PRINTED
 from ..sandbox.limits import Limits
-from ..sandbox.process import Cause, Process, Stopped
+from ..sandbox.process import Cause, Ending, Process, Stopped
 from ..values import codec
 from ..values.base import MAX_BYTES, MAX_ITEMS, BadValue
 from ..values.text import cut
@@ -60,6 +60,7 @@ class Connection:
         self.folder = ""  # of the submission, in which the code starts
         self.sources: list[str] = []  # the test's code that has been sent
         self.built: Mapping[str, bytes] = {}  # the files that its build wrote
+        self.called: frozenset[object] = frozenset()  # the functions of ours that it has been asked to run
         self.found_disk_full = False  # which its own code may say falsely
         self._bytes = self._items = self._printed = 0  # that it has sent so far
 
@@ -75,6 +76,7 @@ class Connection:
 
     def call(self, function: Callable[..., object], *arguments: object) -> Any:
         """Call a function of ours in the process. Its module may need only the standard library."""
+        self.called |= {function}
         answer = self._guarded(calls.request, function, *arguments)
         self._count(answer)
         match self._decoded(answer):
@@ -163,6 +165,12 @@ class Connection:
         if self.process and (problem := self._end(None)):
             raise StudentError(problem)
 
+    def charge(self, process: Process, ending: Ending) -> None:
+        """Add what a process used and printed to the test's accounts."""
+        self.cpu += ending.cpu
+        self.memory = max(self.memory, ending.memory)
+        self.output = cut(self.output + process.output.text())
+
     def fail(self, cause: Cause) -> NoReturn:
         """End the process, and raise the StudentError that says why."""
         problem = self._end(cause)
@@ -201,9 +209,7 @@ class Connection:
         if cause in ("cpu", "waiting", "memory") and process.output.marks:
             process.interrupt()
         ending = process.stop()
-        self.cpu += ending.cpu
-        self.memory = max(self.memory, ending.memory)
-        self.output = cut(self.output + process.output.text())
+        self.charge(process, ending)
         if cause in (None, "ended"):
             cause = ending.breach or cause
         if cause != "disk" and ending.room < (self.limits.disk << 20 if self.found_disk_full else _NO_ROOM):

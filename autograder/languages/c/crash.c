@@ -17,7 +17,7 @@
 #include <unwind.h>
 
 #define HIDDEN __attribute__((visibility("hidden")))
-enum { MOST_FRAMES = 40, STACK = 64 << 20 };
+enum { MOST_FRAMES = 40, USUAL_STACK = 64 << 20, LARGEST_STACK = 1 << 30 };
 extern HIDDEN const ElfW(Ehdr) __ehdr_start;
 extern const char __etext[] __attribute__((weak));
 void __sanitizer_start_switch_fiber(void **, const void *, size_t) __attribute__((weak));
@@ -26,7 +26,7 @@ void __sanitizer_finish_switch_fiber(void *, const void **, size_t *) __attribut
 static char spare_stack[1 << 16], addresses[MOST_FRAMES][20], path[4096];
 static char *arguments[MOST_FRAMES + 5] = {ADDR2LINE, "-fiCpe", path};
 static volatile int count, steps, unwinding;
-static size_t stack_top, previous;
+static size_t stack_top, stack_size, previous;
 static sigjmp_buf damaged_stack;
 
 /* Leaks cannot be found without /proc, and the settings cannot come from the environment without it either. */
@@ -57,7 +57,7 @@ static _Unwind_Reason_Code note(struct _Unwind_Context *context, void *unused) {
 static void report(int number, siginfo_t *facts, void *unused) {
     if (unwinding) siglongjmp(damaged_stack, 1);
     size_t depth = stack_top - (size_t)facts->si_addr;
-    int overflow = number == SIGSEGV && depth > STACK - (1 << 20) && depth < 2 * STACK;
+    int overflow = number == SIGSEGV && depth > stack_size - (1 << 20) && depth < 2 * stack_size;
     say(overflow ? "[Stopped: stack overflow]\n" : "[Stopped: signal]\n");
     unwinding = 1;
     if (!sigsetjmp(damaged_stack, 1)) _Unwind_Backtrace(note, NULL);
@@ -83,13 +83,14 @@ __attribute__((constructor(101))) static void prepare(void) {
     stack_top = (size_t)__builtin_frame_address(0);
     struct rlimit limit;
     getrlimit(RLIMIT_STACK, &limit);
-    limit.rlim_cur = STACK;
+    if (limit.rlim_cur < USUAL_STACK) limit.rlim_cur = USUAL_STACK;
     setrlimit(RLIMIT_STACK, &limit);
+    stack_size = limit.rlim_cur < LARGEST_STACK ? limit.rlim_cur : LARGEST_STACK;
     /* Without /proc the address sanitizer cannot find the stack, and would report false errors after a `throw`. */
     if (__sanitizer_start_switch_fiber) {
         void *kept;
         size_t end = (getauxval(AT_EXECFN) + 4095) & ~(size_t)4095;
-        __sanitizer_start_switch_fiber(&kept, (void *)(end - STACK), STACK);
+        __sanitizer_start_switch_fiber(&kept, (void *)(end - stack_size), stack_size);
         __sanitizer_finish_switch_fiber(kept, NULL, NULL);
     }
     stack_t spare = {.ss_sp = spare_stack, .ss_size = sizeof spare_stack};

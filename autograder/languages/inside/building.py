@@ -1,10 +1,11 @@
 """Runs a build's commands, and gathers the files that they leave."""
 
 import os
+import signal
 import stat
 import subprocess
 
-from ...sandbox.inside import commands  # noqa: F401 - so that a server has it before it forks
+from ...sandbox.inside import commands, reuse  # noqa: F401 - so that a server has them before it forks
 
 MOST_FILES = 5000
 _MOST_PRINTED = 1 << 20
@@ -14,6 +15,7 @@ _before: dict[str, tuple[int, int]] = {}
 
 def set_up() -> None:
     os.environ.pop("LD_BIND_NOW", None)  # it suits a server that forks, and slows a program that starts afresh
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a worker ignores it, and programs would inherit that
 
 
 def run(command: list[str], first_on_path: str) -> tuple[bytes, int] | str:
