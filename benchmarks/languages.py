@@ -1,7 +1,7 @@
 """Times a class in C, C++ and Java beside check50 and a shell loop: python benchmarks/languages.py [ROUNDS [VENVS]]
 
-Every timed run starts with no results, and counts only if it gave every student the right score. "First run" also starts
-without the precompiled headers and class archives, which later runs on that machine find.
+Every timed run starts with no results, and counts only if it gave every student the right score. "First run" also
+starts without the precompiled headers and class archives, which later runs on that machine find.
 """
 
 import json
@@ -38,14 +38,16 @@ EXERCISES = {
     ),
     "C++ with `<bits/stdc++.h>`": Exercise(
         "sum.cpp",
-        '#include <bits/stdc++.h>\nusing namespace std;\nint main() { int a, b; cin >> a >> b; cout << a + b << "\\n"; }\n',
+        "#include <bits/stdc++.h>\nusing namespace std;\n"
+        'int main() { int a, b; cin >> a >> b; cout << a + b << "\\n"; }\n',
         "g++ sum.cpp -o sum",
         "./sum",
     ),
     "Java": Exercise(
         "Sum.java",
         "import java.util.*;\npublic class Sum { public static void main(String[] args) {\n"
-        "Scanner in = new Scanner(System.in); int a = in.nextInt(), b = in.nextInt(); System.out.println(a + b); } }\n",
+        "Scanner in = new Scanner(System.in); int a = in.nextInt(), b = in.nextInt();\n"
+        "System.out.println(a + b); } }\n",
         "javac Sum.java",
         "java Sum",
     ),
@@ -53,7 +55,7 @@ EXERCISES = {
 COMMANDS = {
     "ours": "autograder class class -a sums --seed 1 -j 2",
     "shell loop": "ls -d class/* | xargs -P2 -n1 sh loop.sh",
-    "check50": "ls -d class/* | xargs -P2 -I{} sh -c 'cd {} && check50 --dev ../../checks -o json --output-file out.json'",
+    "check50": "ls -d class/* | xargs -P2 -n1 sh check.sh",
 }
 
 
@@ -66,7 +68,8 @@ def course(exercise: Exercise, students: int) -> dict[str, str]:
     cases = [(f"{n} {3 * n + 1}", str(4 * n + 1)) for n in range(TESTS)]
     tests = [{"name": f"t{n}", "program": {"stdin": given, "stdout": sum_}} for n, (given, sum_) in enumerate(cases)]
     spec = {"title": "Sums", "files": [exercise.file], "questions": [{"id": "q", "tests": tests}]}
-    checks = f'import check50\n@check50.check()\ndef built():\n    """built"""\n    check50.run("{exercise.build}").exit(0, 60)\n'
+    checks = 'import check50\n@check50.check()\ndef built():\n    """built"""\n'
+    checks += f'    check50.run("{exercise.build}").exit(0, 60)\n'
     files = {
         "assignments/sums/spec.yaml": json.dumps(spec),
         f"assignments/sums/reference/{exercise.file}": exercise.source,
@@ -74,8 +77,10 @@ def course(exercise: Exercise, students: int) -> dict[str, str]:
     for n, (given, sum_) in enumerate(cases):
         files |= {f"cases/{n}.in": f"{given}\n", f"cases/{n}.ans": f"{sum_}\n"}
         checks += f'@check50.check(built)\ndef t{n}():\n    """t{n}"""\n'
-        checks += f'    check50.run("{exercise.run}").stdin("{given}", prompt=False).stdout("{sum_}\\n", regex=False, timeout=30)\n'
+        checks += f'    check50.run("{exercise.run}").stdin("{given}", prompt=False)'
+        checks += f'.stdout("{sum_}\\n", regex=False, timeout=30)\n'
     files |= {"checks/.cs50.yml": "check50: true\n", "checks/__init__.py": checks}
+    files["check.sh"] = "cd $1 && check50 --dev ../../checks -o json --output-file out.json\nexit 0\n"
     files["loop.sh"] = (
         f"cd $1 && {exercise.build}\nfor case in ../../cases/*.in; do\n"
         f"    {exercise.run} <$case | cmp -s - ${{case%.in}}.ans && echo passed\ndone >out.txt\nexit 0\n"

@@ -32,7 +32,7 @@ class Idle(NamedTuple):
 
 
 def set_aside(process: Process) -> Idle | None:
-    """End its test, and put its folder back as `remember` saw it. None, and it has to be stopped, if anything is left."""
+    """End its test, and put its folder back as `remember` saw it. With None, it has to be stopped."""
     if not isinstance(process, Forked) or not process.server.wall["adopts"]:
         return None
     server, limits = process.server, process.limits

@@ -7,6 +7,7 @@ import sys
 from pathlib import PurePosixPath
 from typing import ClassVar
 
+from ...sandbox.runtime import Runtime
 from ...sandbox.scratch import PROGRAMS
 from ...values.text import cut
 from .. import sources, toolchain
@@ -18,6 +19,7 @@ from . import errors, shared
 _C, _CPP = (".c",), (".cpp", ".cc", ".cxx", ".c++", ".C")
 _HEADERS = (".h", ".hpp", ".hh", ".hxx", ".tpp", ".inc")
 _COMPILERS = ("gcc", "g++", "cc", "c++", "clang", "clang++")
+_LIBRARIES = ("/lib", "/usr/lib", "/usr/local/lib")  # which gold lists
 _LINES = "-g1"  # enough to find a line from an address
 _SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer")
 _MAIN = re.compile(rb"\bmain\s*\([^(){};]{0,200}\)\s*(->\s*int\s*|try\s*)?\{")
@@ -47,6 +49,9 @@ class C(Language):
     last_words = errors.MARKS
     compiler = "gcc"
 
+    def runtime(self, code: Code) -> Runtime:
+        return super().runtime(code)._replace(listable=_LIBRARIES)
+
     def arranged(self, code: Code) -> Code:
         return sources.as_utf8(code, (*_C, *_CPP, *_HEADERS))
 
@@ -63,6 +68,8 @@ class C(Language):
         command += [part for folder in folders for part in ("-idirafter", folder)]  # for `#include <given.h>`
         if code.build.sanitize and sys.platform == "linux":
             command.append("-no-pie")  # or some kernels now and then load it where the sanitizer keeps its records
+        elif toolchain.locate("ld.gold") and "sanitize" not in code.build.cflags:
+            command.append("-fuse-ld=gold")  # linking is most of a small build, and this takes half as long
         objects = [name for name in code.provided if name.endswith((".o", ".a"))]
         rest = [*objects, *shared.handler(compiler), *options, "-lm"]
         printed, status = self.run_tool(process, [*command, *map(sources.argument, chosen), *rest])
