@@ -136,7 +136,9 @@ class Assignment:
     def _languages(self) -> list[type[Language]]:
         """Those that `files` allows."""
         endings = (Path(name).suffix for entry in self.spec.files for name in options(entry))
-        return [self.registry.languages[ending] for ending in endings if ending in self.registry.languages]
+        named = [self.registry.languages[ending] for ending in endings if ending in self.registry.languages]
+        drivers = (self._language_of_driver(item.test) for item in self.items.values())
+        return named or list(dict.fromkeys(filter(None, drivers)))
 
     def _check_languages(self) -> None:
         known, spec = self.registry.languages, self.folder / SPEC
@@ -157,8 +159,18 @@ class Assignment:
         )
         names = list(dict.fromkeys([next(meant, test.file) or own[0], *own]))
         known = (languages[Path(name).suffix] for name in names if Path(name).suffix in languages)
-        language = next(known, languages[".py"])
-        return language(), [name for name in names if Path(name).suffix in language.endings]
+        language = next(known, None) or self._language_of_driver(test) or languages[".py"]
+        sources = [name for name in names if Path(name).suffix in language.endings]
+        return language(), sources + [name for name in names if Path(name).suffix in language.headers]
+
+    def _language_of_driver(self, test: Test) -> type[Language] | None:
+        """For an assignment in which students write only a header. A C++ driver may come with a library in C."""
+        languages = self.registry.languages
+        for kind in reversed(languages.values()):
+            has_header = any(name.endswith(kind.headers) for name in self.spec.files)
+            if has_header and any(name.endswith(kind.endings) for name in self.provided | self.provided_to(test)):
+                return kind
+        return None
 
     def code(self, test: Test, files: Files) -> tuple[Language, Code]:
         """What a test puts behind the wall, given a submission's files."""

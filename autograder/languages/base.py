@@ -23,6 +23,7 @@ class Language:
     """A subclass gives `endings` and `command`, and `build` if there is anything to do first."""
 
     endings: ClassVar[tuple[str, ...]]  # of the files that pick it
+    headers: ClassVar[tuple[str, ...]] = ()  # and of source files that are built only as part of another
     includes: ClassVar[tuple[str, ...]] = ()  # of the other files that its own build reads; by default any
     tools: ClassVar[Mapping[str, str]] = {}  # the programs that it needs, and the Debian package of each
     readable: ClassVar[tuple[str, ...]] = ()  # what its tools read, besides the system's programs and libraries

@@ -170,3 +170,53 @@ def test_the_manuals_language(course):
     assignment(course, ["*.pl or *.py"], own={"plugin.py": plugin})
     course.write({"a/x.pl": "use strict; my ($x, $y) = split ' ', <>; print $x + $y;", "b/y.pl": "if {"}, "work")
     assert Class(course, "work").totals == {"a": "1", "b": "0"}
+
+
+@needs("g++")
+def test_a_header_alone(course):
+    own = {"main.cpp": DRIVER.replace("<add.h>", '"add.h"')}
+    assignment(course, ["add.h"], own=own, provided=["main.cpp"], cflags="-Wall")
+    assert course.grade({"add.h": f"template <class T> {ADD.replace('int', 'T')}"}).score == 1
+    assert "at add.h, line 1" in course.grade({"add.h": ADD.replace("a + b", "*(int *)0")}).text
+
+
+@needs("gcc")
+def test_nothing_is_left_from_one_test_for_the_next(course):
+    """The process that starts the programs is kept between tests, for speed."""
+    source = """#include <stdio.h>
+    #include <stdlib.h>
+    #include <string.h>
+    #include <time.h>
+    #include <unistd.h>
+    int main(void) {
+        int n = getchar(), clean = access("new", F_OK) && access("/dev/shm/autograder-left", F_OK);
+        clean &= fgetc(fopen("a.c", "r")) == '#';
+        if (n == 'n') fopen("new", "w");
+        if (n == 'c') fopen("a.c", "w");
+        if (n == 's') fopen("/dev/shm/autograder-left", "w");
+        if (n == 'm') memset(malloc(70 << 20), 1, 70 << 20);
+        if (n == 'f' && !fork()) { close(1); usleep(100000); fopen("new", "w"); return 0; }
+        while (clock() < CLOCKS_PER_SEC * (n == 't' ? 0.2 : n == 'T' ? 0.6 : 0));
+        if (n == 'e') fputs("said once", stderr);
+        puts(clean ? "clean" : "dirty");
+    }"""
+    tests = [program(f"{at}{deed}", deed, "clean") for at, deed in enumerate("e-n-c-s-fttttT-m--")]
+    assignment(course, ["a.c"], tests, limits={"time": 0.5, "memory": 64})
+    graded = course.grade({"a.c": source}, "-j1")
+    failed = {name: outcome for name, outcome in graded.outcomes.items() if outcome != "passed"}
+    assert failed == {"13T": "timeout", "15m": "memory"} and graded.read("results.json").count("said once") == 1
+
+
+@needs("gcc")
+def test_a_deep_stack_and_the_line_of_an_endless_loop(course):
+    source = """#include <stdio.h>
+    int deep(int n) { return n ? deep(n - 1) + 1 : 0; }
+    int main(void) {
+        if (getchar() == 'l') for (;;);
+        printf("%d", deep(4000000));
+    }"""
+    deep = {"name": "deep", "program": {"stdin": "d", "stdout": "4000000", "deep_stack": True}}
+    assignment(course, ["a.c"], [deep, program("usual", "d"), program("loop", "l", limits={"time": 0.3})])
+    graded = course.grade({"a.c": source}, "-j1")
+    assert graded.outcomes == {"deep": "passed", "usual": "crash", "loop": "timeout"}
+    assert "at a.c, line 4" in graded.tests["loop"]["output"]

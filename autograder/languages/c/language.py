@@ -44,6 +44,7 @@ fi
 
 class C(Language):
     endings: ClassVar[tuple[str, ...]] = _C
+    headers = _HEADERS
     includes = (*_C, *_CPP, *_HEADERS, ".o", ".a")
     tools = {"gcc": "build-essential"}
     last_words = errors.MARKS
