@@ -20,7 +20,7 @@ _C, _CPP = (".c",), (".cpp", ".cc", ".cxx", ".c++", ".C")
 _HEADERS = (".h", ".hpp", ".hh", ".hxx", ".tpp", ".inc")
 _COMPILERS = ("gcc", "g++", "cc", "c++", "clang", "clang++")
 _LIBRARIES = ("/lib", "/usr/lib", "/usr/local/lib")  # which gold lists
-_LINES = "-g1"  # enough to find a line from an address
+_LINES = ("-gdwarf-4", "-g1")  # enough to find a line. With version 5, addr2line may name the wrong file
 _SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer")
 _MAIN = re.compile(rb"\bmain\s*\([^(){};]{0,200}\)\s*(->\s*int\s*|try\s*)?\{")
 _INCLUDED = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.M)
@@ -60,7 +60,7 @@ class C(Language):
         """The student's other files are used only if they are needed, since one may be an old copy."""
         code = process.code
         chosen, others = self._sources(code)
-        compiler, options = self.tool(self.compiler), [_LINES, *_options(code)]
+        compiler, options = self.tool(self.compiler), [*_LINES, *_options(code)]
         command = [compiler, "-pipe", "-fmax-errors=5", "-o", _executable(code)]
         command += shared.precompiled(compiler, options, [code.files[name] for name in chosen if name.endswith(_CPP)])
         if sum(_has_main(code.files[name]) for name in chosen) > 1 and sys.platform == "linux":
@@ -107,7 +107,7 @@ class C(Language):
         linked = shlex.join(f"-Wl,{path}" for path in shared.handler(self.tool(self.compiler)))
         paths = {name: path for name in _COMPILERS if (path := toolchain.locate(name))}
         start, options = _WHEN_LINKING % linked, _options(process.code)
-        return {name: start + toolchain.wrapper([path, _LINES], options) for name, path in paths.items()}
+        return {name: start + toolchain.wrapper([path, *_LINES], options) for name, path in paths.items()}
 
     def reserves_memory(self, process: Connection) -> bool:
         return process.code.build.sanitize or any(b"__asan_init" in data for data in process.built.values())

@@ -68,4 +68,5 @@ class JavaScript(Language):
 
     def _node(self, process: Connection) -> list[str]:
         memory = process.limits.memory
-        return [self.tool("node"), f"--max-old-space-size={max(memory - _OWN_USE, memory // 2)}"]
+        heap = f"--max-old-space-size={max(memory - _OWN_USE, memory // 2)}"
+        return [self.tool("node"), heap, "--no-memory-reducer"]  # whose timer would hide that it waits for input
