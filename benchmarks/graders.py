@@ -16,6 +16,7 @@ PACKAGES = {
     "pytest": ["pytest"],
     "check50": ["check50"],
     "otter-grader": ["otter-grader", "ipykernel"],
+    "nbgrader": ["nbgrader", "ipykernel"],
 }
 
 

@@ -23,7 +23,7 @@ CLASS, SAMPLE = 200, 10  # check50 is timed on the sample, and its time scaled u
 class Bench:
     def __init__(self, rounds: int) -> None:
         self.rounds = rounds
-        self.programs = {name: install(name, ROOT / "benchmarks/.venvs") for name in PACKAGES}
+        self.programs = {name: install(name, ROOT / "benchmarks/.venvs") for name in PACKAGES if name != "nbgrader"}
 
     def time(self, name: str, command: str, folder: Path) -> float:
         os.sync()

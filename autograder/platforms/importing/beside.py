@@ -50,6 +50,11 @@ def _is_opened(code: str, name: str) -> bool:
     return bool(re.search(rf"""["'/\\ ]{re.escape(name)}["'/\\]""", code))
 
 
+def _is_written(code: str, name: str) -> bool:
+    """Whether it is left from a run, so that providing it would do a student's work."""
+    return bool(re.search(rf"""\.(savefig|savez?|savetxt|to_[a-z]+)\(\s*["']{re.escape(name)}["']""", code))
+
+
 def with_surroundings(draft: Draft, folder: Path, code: str, text: str, listed: Collection[str] | None = None) -> Draft:
     """Add what the source's `code` uses from its folder, and what its `text` shows.
 
@@ -65,7 +70,9 @@ def with_surroundings(draft: Draft, folder: Path, code: str, text: str, listed: 
     for path in entries:
         if path.name in {name.partition("/")[0] for name in helpers}:
             continue
-        if path.name in named or _is_opened(code, path.name) or (listed is None and path.suffix.lower() in _DATA):
+        if path.name not in named and _is_written(code, path.name):
+            left.append(path.name)
+        elif path.name in named or _is_opened(code, path.name) or (listed is None and path.suffix.lower() in _DATA):
             data = under("provided", read_entry(path))
             files |= data
             provided += [f"provided/{path.name}"] * bool(data)
@@ -74,7 +81,7 @@ def with_surroundings(draft: Draft, folder: Path, code: str, text: str, listed: 
         else:
             left.append(path.name)
     spec = draft.spec | {"packages": packages_for([code], [*own, *helpers, *named]), "provided": provided}
-    notes = [f"Nothing in it names these, so they were left: {listing(left)}."] * bool(left)
+    notes = [f"It does not read these, so they were left: {listing(left)}."] * bool(left)
     if absent := [name for name in listed or () if not (folder / name).exists()]:
         notes.append(f"It lists files that are not there: {listing(absent)}.")
     return draft._replace(spec=spec, files=files, notes=[*draft.notes, *notes])
