@@ -17,7 +17,7 @@ def summary(kind: str, assignment: Assignment) -> Iterator[str]:
     sizes[-1] += f" ({hidden} hidden)" * bool(hidden)
     sizes += [f"{count(manual, 'item')} for staff to mark"] * bool(manual)
     is_suite = any(test.check.key == "pytest" for test in tests)  # whose tests and points are known once it runs
-    sizes = [] if is_suite else [*sizes, f"{number(assignment.points)} points"]
+    sizes = [] if is_suite else [*sizes, f"worth {number(assignment.points)}"]
     yield f"Imported {kind} as {assignment.folder}" + (f": {', '.join(sizes)}." if sizes else ".")
 
     scripts = [test.check.statements() for test in tests if isinstance(test.check, Doctest | Asserts)]

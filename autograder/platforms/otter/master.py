@@ -10,6 +10,7 @@ import yaml
 
 from ...errors import UsageError
 from ...formats import notebooks
+from ...formats.files import read_text
 from ..importing.beside import with_surroundings
 from ..importing.draft import Draft
 from ..importing.notebooks import Notebook, RawCell, fresh, markdown_cell, sources
@@ -87,7 +88,7 @@ class _Reader:
     def take(self, cell: RawCell) -> None:
         word, text = _delimiter(cell)
         if word == "ASSIGNMENT CONFIG":
-            self.config |= self._yaml(text)
+            self._configure(self._yaml(text))
         elif word == "BEGIN QUESTION":
             self._begin(self._yaml(text))
         elif word == "END QUESTION":
@@ -104,6 +105,11 @@ class _Reader:
             self.starter.append(unsolved_cell(self.path, cell))
         else:
             self._take_words(cell)
+
+    def _configure(self, config: dict[str, Any]) -> None:
+        if shared := config.get("config_file"):
+            self.config |= self._yaml(read_text(self.path.parent / str(shared), 1 << 20))
+        self.config |= config
 
     def _take_words(self, cell: RawCell) -> None:
         self.reference.append(cell)

@@ -93,7 +93,7 @@ def test_an_otter_notebook(course, kept):
         files |= {"tests/q1.2.py": f"test = {OK!r}", "tests/q2.py": FUNCTIONS}
     files["lab.ipynb"] = notebook(*student_cells("...", "..."), otter={"tests": tests if kept == "metadata" else {}})
     said, folder, spec = imported(course, course.write(files, "source") / "lab.ipynb")
-    assert "3 questions, 5 tests (1 hidden), 1 item for staff to mark, 9 points" in said
+    assert "3 questions, 5 tests (1 hidden), 1 item for staff to mark, worth 9" in said
     assert "as written, in the student's process: 2 of 5" in said
     assert "left: answers.txt" in said
     assert not list(course.folder.rglob("ran"))
