@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ..course.output import PAIRS, SIMILAR
 from ..formats.files import write_atomic
 from ..formats.sheets import csv_file
 from ..formats.text import count
@@ -15,7 +16,7 @@ from .findings import Findings, Pair
 from .listing import GIVEN, Line, Listing
 from .passages import Passage, passages
 
-FOLDER, INDEX, PAIRS = "similar", "index.html", "pairs.csv"
+INDEX = "index.html"
 PAGES = 100  # pairs that have a page
 _BINS = 50
 _PASSAGES, _PASSAGE_LINES = 40, 300  # that a page sets side by side
@@ -43,9 +44,9 @@ def headline(findings: Findings) -> str:
 
 def write_pages(output: Path, course: Path, compared: Class, findings: Findings) -> Path:
     """Returns the first page."""
-    folder = output / FOLDER / compared.assignment
+    folder = output / SIMILAR / compared.assignment
     output.mkdir(0o770, parents=True, exist_ok=True)
-    (output / FOLDER).mkdir(0o770, exist_ok=True)
+    (output / SIMILAR).mkdir(0o770, exist_ok=True)
     folder.mkdir(exist_ok=True)
     paged = findings.pairs[:PAGES]
     pages = {pair[:2]: f"pair-{rank}.html" for rank, pair in enumerate(paged, 1)}

@@ -111,16 +111,17 @@ def test_the_store_wrong_answers_and_the_pages(course, page):
     graded = Class(course, "work")
     before = {path: path.read_bytes() for path in graded.folder.rglob("*") if path.is_file()}
     run = Similar(course, assignment="sums")
-    assert all(path.read_bytes() == data for path, data in before.items() if path.name != "class.html")
+    assert all(path.read_bytes() == data for path, data in before.items() if path.parent != run.folder)
     written = {path for path in graded.folder.rglob("*") if path.is_file()} - before.keys()
     assert {path.parent for path in written} == {graded.folder, run.folder}
     assert run.pointed_out == {(hostile, "s7")} and "same rare wrong answers in 2 tests" in run.text
     assert Similar(course).rows == run.rows
 
+    page.goto((Class(course).folder / "class.html").as_uri())
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.set_viewport_size({"width": 360, "height": 700})
-    page.goto((run.folder / "index.html").as_uri())
+    page.get_by_role("link", name="Similar work").click()
     assert page.locator("#answers td:first-child").all_inner_texts() == [f"{hostile} and s7", "s0 and s1"]
     assert page.locator("#clusters td:nth-child(2)").all_inner_texts() == [f"{hostile}, s7"]
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
