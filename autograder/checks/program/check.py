@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -19,7 +20,7 @@ from ..verdict import Observation, Part, Verdict
 from . import dialogue
 from .expected import Expected, together, wrong_file, wrong_status
 from .explain import compare, decoded, shown
-from .inputs import Content, Input, located, text_of
+from .inputs import Content, File, Input, located, text_of
 from .keys import MAX_BYTES, Keys
 from .runs import packed, run_once
 
@@ -85,8 +86,19 @@ class Program(Keys, kw_only=True):
         return verdicts[0] if len(inputs) == 1 else together(verdicts)
 
     def review(self, reference: Observation, context: Context) -> Iterator[Remark]:
+        provided = {(Path(name).name, data) for name, data in context.files.provided_for(context.test).items()}
+        names = {name for name, _ in provided}
+        for path in self._answer_files(context):
+            if path.name in names and (path.name, path.read_bytes()) in provided:
+                yield Remark("FAIL", f"{path.name} is expected of the program, and `provided` gives it to the program")
+                break
         if context.comparison.tolerance.relative and self.tolerance is None:
             yield Remark("note", "its numbers are compared as text. To allow a gap, put `tolerance` inside `program`")
+
+    def _answer_files(self, context: Context) -> list[Path]:
+        stated = [content for content in (self.stdout, *self._written.values()) if isinstance(content, File)]
+        in_folder = [given.answer for given in self._inputs(context) if given.answer]
+        return [context.materials.path(content.file) for content in stated] + in_folder
 
     def _expected(self, reference: Any, context: Context) -> list[Expected]:
         def stated(content: Content) -> str:

@@ -99,6 +99,8 @@ def generated(made: Any, generator: str) -> list[Listed]:
 def in_folder(folder: Path, name: str) -> list[Input]:
     """Each NAME.in, with NAME.ans or else NAME.out, and NAME.args and NAME.files/ if they are there."""
     names = [inner for inner in walk(folder) if ".files/" not in inner]
+    if odd := [inner for inner in names if inner.lower().endswith(".in") and not inner.endswith(".in")]:
+        raise GraderError(f"{name}/{odd[0]} would be left out: write its ending in small letters")
     stems = sorted((inner.removesuffix(".in") for inner in names if inner.endswith(".in")), key=_in_order)
     if lone := sorted({inner.removesuffix(".ans") for inner in names if inner.endswith(".ans")} - set(stems)):
         raise GraderError(f"{name}/{lone[0]}.ans has no {lone[0]}.in beside it")

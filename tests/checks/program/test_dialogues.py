@@ -71,6 +71,7 @@ public class Main {
 }
 """
 JAVASCRIPT = """
+Array.from({length: 1e6}, (_, at) => ({at}));  // after which V8 would keep a timer of its own
 const lines = require("readline").createInterface({input: process.stdin, output: process.stdout});
 lines.on("close", () => { console.log("bye"); process.exit(1); });
 const ask = () => setTimeout(() => lines.question("Number: ", line => {

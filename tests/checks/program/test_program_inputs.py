@@ -1,9 +1,12 @@
 """Tolerances, files, inputs for the reference, folders of tests, and a plugin that judges."""
 
+import re
 import shutil
 
 import pytest
+from helpers import ROOT
 
+from autograder.assignment.assignment import Assignment
 from autograder.checks.program.style import Style, Within
 
 SUM = "import sys\nprint(sum(map(int, sys.stdin.read().split() + sys.argv[1:])))\n"
@@ -127,6 +130,30 @@ def test_an_input_larger_than_the_limits_is_streamed(course, file):
     assert graded.score == 1, graded.text
     short = course.grade({file: sources[file].replace("000:", "001:").replace("75000", "75001")})
     assert "should go on after line 4999" in short.text and len(short.text) < 5000
+
+
+@pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc")
+def test_a_deep_stack(course):
+    folder = course.assignment(
+        "- {name: a, program: 3000000}\n- {name: b, program: {stdout: 3000000, deep_stack: true}}"
+    )
+    (folder / "spec.yaml").write_text((folder / "spec.yaml").read_text().replace("solution.py", "a.c"))
+    source = '#include <stdio.h>\nint f(int n) { return n ? f(n - 1) + 1 : 0; }\nint main() { printf("%d", f(3e6)); }'
+    assert course.grade({"a.c": source}).outcomes == {"a": "crash", "b": "passed"}
+
+
+def test_check_finds_answers_among_the_provided_files(course):
+    files = {"data/1.in": "1 2", "data/1.ans": "3", "reference/solution.py": SUM}
+    course.assignment("- {name: t, program: {folder: data}}", files, top="provided: [data]")
+    checked = course.run("check", "sums")
+    assert checked.returncode and "1.ans is expected of the program" in checked.stdout
+
+
+def test_the_examples_in_the_manual_load(course):
+    page = (ROOT / "docs/programs.md").read_text(encoding="utf-8")
+    tests = "".join(re.findall(r"(?s)```yaml\n(.*?)```", page)) + "- {name: last, factor: {inputs: [15, 91]}}"
+    plugin = "\n".join(re.findall(r"(?s)```python\n(.*?)```", page)[::-1])
+    assert len(Assignment(course.assignment(tests, {"plugin.py": plugin}), 0).items) == tests.count("name: ")
 
 
 def test_a_plugin_judges_where_several_answers_are_right(course):
