@@ -25,6 +25,7 @@ class Language:
     endings: ClassVar[tuple[str, ...]]  # of the files that pick it
     headers: ClassVar[tuple[str, ...]] = ()  # and of source files that are built only as part of another
     includes: ClassVar[tuple[str, ...]] = ()  # of the other files that its own build reads; by default any
+    sample: ClassVar[tuple[str, str] | None] = None  # a file and its source, which builds if the tools are sound
     tools: ClassVar[Mapping[str, str]] = {}  # the programs that it needs, and the Debian package of each
     readable: ClassVar[tuple[str, ...]] = ()  # what its tools read, besides the system's programs and libraries
     environment: ClassVar[Mapping[str, str]] = {}

@@ -1,11 +1,14 @@
 """The prepare stage of a language that is built: once, in a process of its own, which leaves only files."""
 
+import posixpath
 import re
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from ..errors import GraderError
 from ..formats.files import Files, digest, digest_files
 from ..sandbox.inside import child, commands, streams
 from ..sandbox.limits import Limits
@@ -13,7 +16,7 @@ from ..sandbox.scratch import PROGRAMS
 from ..sandbox.wall import Wall
 from ..values.text import cut
 from . import toolchain
-from .connection import Code
+from .connection import Build, Code
 from .failure import Failure, StudentError
 from .inside import building
 from .preparation import Preparation
@@ -32,6 +35,7 @@ _SHOWN = 3000
 _ERROR = re.compile(r"^.{0,300}?(?:\berror\b|undefined reference|multiple definition)", re.M)
 _PLACE = re.compile(r"([^\s:]{1,300}):(\d{1,9})\b")
 
+_sound: set[object] = set()  # the toolchains that have built their sample
 _latest: dict[str, Files | Failure] = {}  # the groups of a submission come one after another, and most build alike
 
 
@@ -88,7 +92,9 @@ class Built(Preparation):
             return _latest[key]
         outcome = _build(Student(Preparation(self.wall, self.language, code), limits, student.deadline))
         if not isinstance(outcome, Failure):
-            outcome = {name: data for name, data in outcome.items() if self._may_write(name)}
+            outcome = self._permitted(outcome)
+        elif outcome.kind == "exception":
+            self._require_sound_tools(limits, student.deadline)
         _latest.clear()
         if not isinstance(outcome, Failure) or outcome.lasting:
             _latest[key] = outcome
@@ -104,13 +110,31 @@ class Built(Preparation):
         provided = tuple(name for name in code.provided if name not in own)
         return code._replace(files=files, provided=provided, provided_to_test=(), has_secrets=False)
 
-    def _may_write(self, name: str) -> bool:
-        """A build cannot replace what is provided, or put a file where a test has a folder."""
-        if name.removeprefix(f"{self.folder}/") in self.code.provided:
-            return False
-        if any(str(folder) in self.files for folder in PurePosixPath(name).parents):
-            return False
-        return not any(other.startswith(f"{name}/") for other in self.files)
+    def _permitted(self, built: Files) -> Files:
+        """A build cannot replace what is provided, or put a file where a test has a folder, or the reverse."""
+        taken = {posixpath.join(self.folder, name) for name in self.code.provided} | _folders(self.files)
+        return {
+            name: data for name, data in built.items() if name not in taken and _folders([name]).isdisjoint(self.files)
+        }
+
+    def _require_sound_tools(self, limits: Limits, deadline: float | None) -> None:
+        """A compiler that can build nothing must not cost a point, even if the reference is in another language."""
+        trial = type(self.language), self.wall.confined, self.code.build.sanitize
+        if not self.language.sample or trial in _sound:
+            return
+        file, source = self.language.sample
+        code = Code({file: source.encode()}, [file], build=Build(sanitize=self.code.build.sanitize))
+        outcome = _build(Student(Preparation(self.wall, self.language, code), limits, deadline))
+        if not isinstance(outcome, Failure):
+            _sound.add(trial)
+        elif outcome.kind != "not run":
+            packages = " ".join(dict.fromkeys(self.language.tools.values()))
+            problem = f"Even the grader's own {file} cannot be built here. Is {packages} installed, and whole?"
+            raise GraderError(f"{problem}\n{outcome.detail or outcome.message}")
+
+
+def _folders(names: Iterable[str]) -> set[str]:
+    return {str(folder) for name in names for folder in PurePosixPath(name).parents}
 
 
 def _without_products(code: Code) -> Code:
@@ -161,7 +185,7 @@ def _gathered(builder: Student) -> Files | Failure:
     if not isinstance(files, dict) or len(files) > building.MOST_FILES:
         builder.fail("garbled")
     files = {name: data for name, data in files.items() if _is_plain(name) and isinstance(data, bytes)}
-    folders = {str(folder) for name in files for folder in PurePosixPath(name).parents}
+    folders = _folders(files)
     return {name: data for name, data in files.items() if name not in folders}
 
 

@@ -1,7 +1,9 @@
 """Unit-test programs that report in JUnit's XML."""
 
 import re
+import subprocess
 
+import pytest
 from classes import Class
 from helpers import ROOT
 from toolchains import assignment, needs
@@ -71,3 +73,18 @@ def test_junit_5_as_the_manual_has_it(course):
     course.write(files, "assignments/sums")
     graded = course.grade({"Adder.java": adder.replace("+", "-")})
     assert graded.outcomes == {"small()": "wrong", "zero()": "passed"}, graded.text
+
+
+@needs("node")
+def test_a_report_that_is_printed(course):
+    suite = """const test = require("node:test"), assert = require("assert"), add = require("./add.js");
+    test("small", () => assert.equal(add(1, 2), 3));
+    test("zero", () => assert.equal(add(1, 0), 1));"""
+    if subprocess.run(
+        ["node", "--test-reporter=junit", "-e", "require('node:test')('t')"], capture_output=True
+    ).returncode:
+        pytest.skip("needs Node 20")
+    tests = [{"name": "unit", "junit": "node --test --test-reporter=junit", "provided": ["add.test.js"]}]
+    right = "module.exports = (a, b) => a + b;"
+    assignment(course, ["add.js"], tests, {"add.test.js": suite, "reference/add.js": right})
+    assert course.grade({"add.js": right.replace("+", "-")}).outcomes == {"small": "wrong", "zero": "passed"}

@@ -220,3 +220,18 @@ def test_a_deep_stack_and_the_line_of_an_endless_loop(course):
     graded = course.grade({"a.c": source}, "-j1")
     assert graded.outcomes == {"deep": "passed", "usual": "crash", "loop": "timeout"}
     assert "at a.c, line 4" in graded.tests["loop"]["output"]
+
+
+@needs("gcc")
+def test_a_compiler_that_can_build_nothing_costs_no_points(course):
+    assignment(course, ["sum.c or sum.py"], own={"reference/sum.py": SUM["sum.py"]})
+    compiler = course.write({"gcc": '#!/bin/sh\nexec /usr/bin/gcc -nostdinc "$@"\n'}, "tools/bin") / "gcc"
+    compiler.chmod(0o755)
+    graded = course.grade({"sum.c": SUM["sum.c"]}, env={"PATH": f"{compiler.parent}:{os.environ['PATH']}"})
+    assert graded.outcomes == {"t": "error"} and "Is build-essential installed" in graded.text
+
+
+@needs("javac")
+def test_java_built_into_a_folder(course):
+    assignment(course, ["Sum.java"], build="mkdir -p out/classes && javac -d out/classes *.java")
+    assert course.grade({"Sum.java": f"package hw.one;\n{SUM['Sum.java']}"}, "-j1").score == 1

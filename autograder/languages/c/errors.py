@@ -11,7 +11,6 @@ from ..failure import Failure, stopped
 from ..traces import Frame, own_frames, placed, shown
 
 _STOPPED = "[Stopped: "  # as crash.c writes it
-MARKS = (_STOPPED.encode(), b"terminate called ", b"=" * 65 + b"\n")
 
 _CALL = re.compile(r"^(?: \(inlined by\) )?(.{1,1000}) at (.{1,500}):(\d{1,9})(?: \(.*\))?$", re.M)
 _SANITIZER_CALL = re.compile(r"^ +#\d+ 0x\w+ in (.{1,1000}) (\S{1,500}?):(\d{1,9})(?::\d+)?$", re.M)

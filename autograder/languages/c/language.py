@@ -14,7 +14,7 @@ from .. import sources, toolchain
 from ..base import Language
 from ..connection import Code, Connection
 from ..failure import Failure, StudentError
-from . import errors, shared
+from . import shared
 
 _C, _CPP = (".c",), (".cpp", ".cc", ".cxx", ".c++", ".C")
 _HEADERS = (".h", ".hpp", ".hh", ".hxx", ".tpp", ".inc")
@@ -47,7 +47,8 @@ class C(Language):
     headers = _HEADERS
     includes = (*_C, *_CPP, *_HEADERS, ".o", ".a")
     tools = {"gcc": "build-essential"}
-    last_words = errors.MARKS
+    last_words = (b"[Stopped: ", b"terminate called ", b"=" * 65 + b"\n")  # crash.c's, C++'s, the sanitizer's
+    sample = ("sample.c", '#include <stdio.h>\nint main(void) { return puts(""); }\n')
     compiler = "gcc"
 
     def runtime(self, code: Code) -> Runtime:
@@ -113,15 +114,20 @@ class C(Language):
         return process.code.build.sanitize or any(b"__asan_init" in data for data in process.built.values())
 
     def diagnose(self, last_words: str, status: int, process: Connection) -> Failure | None:
+        from . import errors
+
         return errors.diagnose(last_words, status, process)
 
     def locate(self, failure: Failure, last_words: str, process: Connection) -> Failure:
+        from . import errors
+
         return errors.locate(failure, last_words, process.code)
 
 
 class Cpp(C):
     endings = _CPP
     tools = {"g++": "build-essential"}
+    sample = ("sample.cpp", "#include <string>\nint main() { return std::string(20, 1).size(); }\n")
     compiler = "g++"
 
 

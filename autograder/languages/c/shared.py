@@ -36,6 +36,8 @@ def precompiled(compiler: str, options: list[str], files: list[bytes]) -> list[s
     gcc uses a precompiled header only where a file itself includes that header first, so a missing `#include` is
     still an error. A build does not wait for one that another worker is making.
     """
+    if sys.platform != "linux":  # where g++ is often another compiler
+        return []
     firsts = (_FIRST_INCLUDE.match(sources.bare(source)) for source in files)
     headers = sorted({first[1].decode() for first in firsts if first and first[1] in _SLOW_HEADERS})
     found = []

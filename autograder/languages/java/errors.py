@@ -7,7 +7,6 @@ from ..connection import Connection
 from ..failure import Failure, stopped
 from ..traces import Frame, placed
 
-MARK = 'Exception in thread "main" '
 # The JDK's own frames name their module, as in `java.base/`, and so do not match.
 _CALL = re.compile(r"^\tat ([^\s/(]{1,500})\(([^:()]{1,300}):(\d{1,9})\)$", re.M)
 # A message is shown where inputs are held out, and the name of any other class could carry one.
@@ -36,10 +35,8 @@ _KNOWN = {
 }
 
 
-def diagnose(last_words: str, process: Connection) -> Failure | None:
-    if MARK not in last_words:
-        return None
-    report = last_words.partition(MARK)[2].replace("\r\n", "\n")
+def diagnose(report: str, process: Connection) -> Failure:
+    report = report.replace("\r\n", "\n")
     said = report.partition("\n\tat ")[0].strip()
     kind = said.partition(":")[0].rpartition(".")[2]
     causes = re.findall(r"^Caused by: .*", report, re.M)[:3]

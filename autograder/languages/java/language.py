@@ -11,12 +11,12 @@ from .. import sources, toolchain
 from ..base import Language
 from ..connection import Code, Connection
 from ..failure import Failure, StudentError
-from . import archives, errors
+from . import archives
 
 _DECLARED = re.compile(rb"\b(?:class|interface|enum|record)\s+([\w$]+)")
 _PUBLIC = re.compile(rb"\bpublic\s+(?:(?:final|abstract|sealed)\s+){0,2}(?:class|interface|enum|record)\s+(\w+)|[{}]")
 _WORD = re.compile(rb"[\w$]+")
-_MAIN = (b"\x01\x00\x04main", b"([Ljava/lang/String;)V")  # as a class file has them
+_SIGNATURE = "public static void main(String[] args)"
 _OWN_USE = 64  # MiB that the virtual machine needs besides its heap
 
 
@@ -24,8 +24,9 @@ class Java(Language):
     endings = (".java",)
     includes = (".jar", ".class")
     tools = {"javac": "default-jdk-headless"}
+    sample = ("Sample.java", "class Sample {}\n")
     terminal = False
-    last_words = (errors.MARK.encode(),)
+    last_words = (b'Exception in thread "main" ',)
     failing_statuses = (1,)
 
     def runtime(self, code: Code) -> Runtime:
@@ -54,7 +55,8 @@ class Java(Language):
         code = process.code
         if code.build.executable.endswith(".jar"):
             return [*self._machine(process), "-jar", code.build.executable]
-        return [*self._machine(process), *_path(code), code.build.executable or _main_class(process)]
+        folder, main = _main_class(process)
+        return [*self._machine(process), *_path(code, folder), main]
 
     def wrappers(self, process: Connection) -> dict[str, str]:
         archives.make(self.tool("javac"), self._java())
@@ -64,7 +66,10 @@ class Java(Language):
         return True
 
     def diagnose(self, last_words: str, status: int, process: Connection) -> Failure | None:
-        return errors.diagnose(last_words, process)
+        from . import errors
+
+        _, thrown, report = last_words.partition(self.last_words[0].decode())
+        return errors.diagnose(report, process) if thrown else None
 
     def _java(self) -> str:
         """The one beside the compiler, which is sure to understand its classes."""
@@ -84,8 +89,8 @@ class Java(Language):
         return [self.tool("javac"), *(f"-J{option}" for option in options)]
 
 
-def _path(code: Code) -> list[str]:
-    return ["-cp", os.pathsep.join([".", *(name for name in code.provided if name.endswith(".jar"))])]
+def _path(code: Code, classes: str = ".") -> list[str]:
+    return ["-cp", os.pathsep.join([classes, *(name for name in code.provided if name.endswith(".jar"))])]
 
 
 def _public_class(source: bytes) -> str:
@@ -115,17 +120,29 @@ def _sources(code: Code) -> list[str]:
     return chosen
 
 
-def _main_class(process: Connection) -> str:
-    """A provided driver, else the class of the first file, else any that has a `main`."""
+def _main_class(process: Connection) -> tuple[str, str]:
+    """Its folder and its name: the spec's, a provided driver, the first file's, or any that has a `main`."""
     code, start = process.code, f"{process.folder}/"
     classes = {name: data for name, data in process.built.items() if name.endswith(".class")}
-    mains = [name for name, data in classes.items() if all(part in data for part in _MAIN)]
+    mains = [name for name, data in classes.items() if _constant(b"main") in data]
+    mains.sort(key=lambda name: _constant(b"([Ljava/lang/String;)V") not in classes[name])
+    if code.build.executable:
+        ending = f"/{code.build.executable.replace('.', '/')}.class"
+        mains = [name for name in mains if f"/{name}".endswith(ending)]
     for file in (*code.provided, *code.names):
         stem, source = PurePosixPath(file).stem, PurePosixPath(file).name.encode(errors="replace")
-        own = [name for name in mains if file.endswith(".java") and bytes([0, len(source)]) + source in classes[name]]
+        own = [name for name in mains if file.endswith(".java") and _constant(source) in classes[name]]
         if own:
             mains = sorted(own, key=lambda name: PurePosixPath(name).stem != stem)
             break
     if not mains:
-        raise StudentError(Failure("wrong", f"{code.names[0]} has no `public static void main(String[] args)`."))
-    return mains[0].removeprefix(start).removesuffix(".class").replace("/", ".")
+        raise StudentError(Failure("wrong", f"{code.build.executable or code.names[0]} has no `{_SIGNATURE}`."))
+    parts = mains[0].removeprefix(start).removesuffix(".class").split("/")
+    names = ("/".join(parts[depth:]).encode() for depth in range(len(parts)))  # one of them is in the class itself
+    depth = next((depth for depth, name in enumerate(names) if _constant(name) in classes[mains[0]]), 0)
+    return "/".join(parts[:depth]) or ".", ".".join(parts[depth:])
+
+
+def _constant(text: bytes) -> bytes:
+    """As a class file has it."""
+    return b"\x01" + len(text).to_bytes(2, "big") + text

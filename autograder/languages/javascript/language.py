@@ -25,6 +25,7 @@ class JavaScript(Language):
     tools = {"node": "nodejs"}
     readable = ("/usr/share/nodejs",)  # where Debian keeps parts of it
     environment = {"OPENSSL_CONF": "/dev/null"}
+    sample = ("sample.js", "\n")
     terminal = False
     last_words = (_UNCAUGHT.encode(), _HEAP_FULL.encode())
     failing_statuses = (1, 7, 134)
