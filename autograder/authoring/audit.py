@@ -1,12 +1,13 @@
 """Is an assignment sound? Its own solutions, right and wrong, are graded as a student's would be."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from ..assignment.assignment import Assignment
 from ..assignment.uses import exposed
 from ..assignment.variants import Variant
+from ..checks.student_tests.check import StudentTests
 from ..errors import GraderError
 from ..formats.files import Files
 from ..formats.text import count, number
@@ -16,27 +17,28 @@ from ..grading.result import Result, TestResult
 from ..grading.scoring import GIVEN
 from ..submission.submission import Submission
 from .findings import Finding, Level, errors, explain, label, labels
-from .soundness import leaning, reviews, unsteady
+from .soundness import leaning, misplaced, reviews, unsteady
 
 ROOM = 0.5  # the share of a limit that a right solution may use; students' code, and other machines, are slower
 
 
-def audit(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
-    """Raises UsageError for an invalid file in `mistakes/` or `solutions/`."""
+def audit(assignment: Assignment, grader: Grader) -> Generator[Finding, None, bool]:
+    """Returns whether the reference passes. Raises UsageError for an invalid file in `mistakes/` or `solutions/`."""
     mistakes, others = assignment.mistakes, other_solutions(assignment).items()
     if leaks := exposed(assignment, assignment.starter | assignment.provided):
         yield Finding("FAIL", "secrets", "students are given what they should not see", leaks)
     if not assignment.reference:
         wanted = f"reference/{assignment.spec.files[0]}"
         yield Finding("FAIL", "reference", f"there is none, so nothing shows that the tests can pass. Write {wanted}")
-        return
+        return False
+    yield from misplaced(assignment)
     result = grader.reference_result(assignment)
     yield from _right(assignment, result)
     if not result.error:
         yield from reviews(assignment, grader)
     if errors(result) or any(test.failed for test in result.tests):
         yield Finding("note", "the rest", "not checked until the reference passes")
-        return
+        return False
     yield from unsteady(assignment, grader, result)
     yield from leaning(assignment)
 
@@ -51,13 +53,18 @@ def audit(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
     parts = {question: assignment.only(question) for question in {mistake.question for mistake in mistakes}}
     catchers = set()
     for mistake in mistakes:
+        if _is_only_a_target(assignment, mistake):
+            yield Finding("ok", f"mistake {mistake.name}", "caught by the reference's own tests")
+            continue
         forms = grade_each(grader, [(parts[mistake.question], mistake.name, files) for files in mistake.forms])
         catchers |= {test.key for form in forms for test in form.tests if test.failed}
         yield _mistake(mistake, forms, result)
+    catchers |= {key for key, item in assignment.items.items() if isinstance(item.test.check, StudentTests)}
     if not mistakes:
         yield Finding("note", "mistakes", "there are none in mistakes/, so nothing shows that wrong work fails")
     elif idle := [key for key, item in assignment.items.items() if item.test.check.runs_code and key not in catchers]:
         yield Finding("note", "tests", f"{len(idle)} of {len(assignment.items)} catch no known mistake", idle)
+    return True
 
 
 def require_passing(assignment: Assignment, result: Result) -> Result:
@@ -131,6 +138,17 @@ def _starter(assignment: Assignment, grader: Grader) -> Finding:
         details = [f"{name}: {number(points)}" for name, points in free.items()]
         return Finding("FAIL", "starter", f"earns {number(sum(free.values()))} for no work", details)
     return Finding("ok", "starter", "earns nothing")
+
+
+def _is_only_a_target(assignment: Assignment, mistake: Variant) -> bool:
+    """Whether it is for students' tests to catch, in code that they do not hand in themselves."""
+    if any(
+        form.get(name) != assignment.reference.get(name) for form in mistake.forms for name in assignment.spec.files
+    ):
+        return False
+    checks = [(item.test.check, item.context) for item in assignment.items.values()]
+    targets = (one for check, context in checks if isinstance(check, StudentTests) for one in check.targets(context))
+    return any(target.name == mistake.name and not target.is_right for target in targets)
 
 
 def _mistake(mistake: Variant, forms: list[Result], reference: Result) -> Finding:

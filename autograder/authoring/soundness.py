@@ -1,23 +1,45 @@
 """Faults in the tests themselves, which the reference solution passes all the same."""
 
 import builtins
+import contextlib
 from collections.abc import Iterator
 
 from ..assignment.assignment import Assignment
+from ..checks.base import Remark
 from ..checks.verdict import Observation
+from ..errors import suggest
+from ..formats import notebooks
 from ..grading.grader import Grader
 from ..grading.result import Result, TestResult
 from ..languages.python.names import unbound
 from ..submission.submission import Submission
 from .findings import Finding, explain, label
 
+_MOST_NAMED = 3
+
 
 def reviews(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
-    """What each check has to say of itself."""
+    """What each check has to say of itself. What many say is said once."""
     seen = grader.reference(assignment).seen
+    said: dict[Remark, list[str]] = {}
     for key, item in assignment.items.items():
         for remark in item.test.check.review(seen.get(key, Observation()), item.context):
-            yield Finding(remark.level, key, remark.text)
+            said.setdefault(remark, []).append(key)
+    for remark, keys in said.items():
+        more = f" and {len(keys) - _MOST_NAMED} more" if len(keys) > _MOST_NAMED else ""
+        yield Finding(remark.level, ", ".join(keys[:_MOST_NAMED]) + more, remark.text)
+
+
+def misplaced(assignment: Assignment) -> Iterator[Finding]:
+    """Tests whose `at` names no cell, and which would therefore run at the notebook's end."""
+    for key, item in assignment.items.items():
+        file, place = item.test.file or assignment.spec.files[0], item.test.at
+        if not place or not file.endswith(notebooks.ENDING) or file not in assignment.reference:
+            continue
+        with contextlib.suppress(notebooks.Damaged):  # running it will say so
+            code = [cell for cell in notebooks.cells(assignment.reference[file]) if cell.kind == "code"]
+            if place not in (labels := {label for cell in code for label in cell.labels}):
+                yield Finding("FAIL", key, f"`at: {place}` names no code cell of {file}. {suggest(place, labels)}")
 
 
 def leaning(assignment: Assignment) -> Iterator[Finding]:

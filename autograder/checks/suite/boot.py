@@ -30,11 +30,11 @@ def set_up_apart(libraries: tuple[str, ...], preload: tuple[str, ...]) -> None:
     seeds.reset()
 
 
-def set_up_together(module: str, function: str, *arguments: object) -> None:
-    """For a student's process. The arguments are Python's own set-up, after which pytest can be found."""
+def set_up_beside(ours: str, module: str, function: str, *arguments: object) -> None:
+    """For a student's process. The rest is Python's own set-up, after which `ours` can find pytest."""
     _load(module)
     getattr(modules.ours[module], function)(*arguments)
-    _load("together")
+    _load(ours)
 
 
 def run(way: str, plan: list[Any]) -> None:
@@ -42,6 +42,7 @@ def run(way: str, plan: list[Any]) -> None:
 
 
 def _load(name: str) -> None:
+    """A module of ours, by its full name or its name here."""
     sys.modules.update(modules.ours)
     gc.disable()  # there is no garbage yet, and looking for it is slow
     sys.dont_write_bytecode = False

@@ -36,9 +36,9 @@ _IMPORT = re.compile(rb"^[ \t]{0,40}(?:import|from) ([^\n#]{1,200})", re.M)
 def apart(student: Student, plan: Plan, files: Files) -> Iterator[Process]:
     """The suite's process, among these files. The student's is started too, and left for the caller to stop."""
     wall = student.wall
-    libraries = _libraries(wall.secrets)
-    arguments = libraries, _preloads(plan, files)
-    server = wall.server(Runtime(libraries, libraries, _ENVIRONMENT, boot.set_up_apart, arguments))
+    installed = libraries(wall.secrets)
+    arguments = installed, _preloads(plan, files)
+    server = wall.server(Runtime(installed, installed, _ENVIRONMENT, boot.set_up_apart, arguments))
     server.scratch.fill(files)
     process = server.start(_limits(student.limits), student.deadline)
     try:
@@ -60,7 +60,7 @@ def together(student: Student, plan: Plan, files: Files) -> Iterator[Process]:
     files = files | {plan.canary: Path(__file__).with_name("canary.py").read_bytes()}
     everything = _besides(dict(student.code.files), files) | files
     runtime = language.runtime(student.code._replace(files=everything, packages=(*plan.packages, "pytest")))
-    runtime = runtime._replace(set_up=boot.set_up_together, arguments=tuple(runtime.start_up()))
+    runtime = runtime._replace(set_up=boot.set_up_beside, arguments=("together", *runtime.start_up()))
     server = student.wall.server(runtime)
     start, laid = laid_out(everything)
     if student.folder and not start:  # all that lay beside it has been left out
@@ -86,7 +86,7 @@ def _limits(limits: Limits) -> Limits:
 
 
 @functools.cache
-def _libraries(secrets: tuple[str, ...]) -> tuple[str, ...]:
+def libraries(secrets: tuple[str, ...]) -> tuple[str, ...]:
     """The folders on this process's path, less those that are there for holding a course or the grader."""
     private = [Path(path).resolve() for path in (*secrets, os.getcwd(), __file__)]
 

@@ -18,7 +18,7 @@ from .recorder import Recorder
 
 _UNUSED = {"cacheprovider", "stepwise", "doctest", "junitxml", "pastebin", "faulthandler", "setuponly", "setupplan"}
 _UNUSED |= {"unraisableexception", "threadexception"}
-_OPTIONS = [
+OPTIONS = [
     *("-c", os.devnull, "-qq", "--no-summary", "--tb=native", "--color=no", "--continue-on-collection-errors"),
     *("-overbosity_assertions=0", "-otruncation_limit_lines=30"),
     *(f"-pno:{name}" for name in sorted(_UNUSED)),
@@ -42,7 +42,7 @@ def run(recorder: Recorder, options: list[str], paths: list[str]) -> NoReturn:
         subtests.install()
         sys.stderr = complaints = _Complaints()
         with contextlib.suppress(BaseException):  # what the student's code raises may be of any class
-            pytest.main([*_OPTIONS, *options, *(os.path.join(home, path) for path in paths)], [recorder])
+            pytest.main([*OPTIONS, *options, *(os.path.join(home, path) for path in paths)], [recorder])
         recorder.finish(complaints.getvalue())
     except BaseException:
         recorder.broken(f"pytest could not be run: {traceback.format_exc(-1)}")

@@ -1,0 +1,1 @@
+"""`source`: rules about how code is written. `inside/` reads it, behind the wall, where none of it is run."""

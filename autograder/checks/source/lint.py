@@ -1,0 +1,83 @@
+"""Runs the course's linter behind the wall, and counts what it finds."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+import sysconfig
+from pathlib import PurePosixPath
+
+from ...errors import GraderError
+from ...formats.files import Files
+from ...languages.failure import StudentError
+from ...languages.python.source import python_of
+from ...languages.student import Student
+from ...sandbox.inside import commands
+from ...sandbox.runtime import Runtime
+from ...values.text import cut
+from ..suite.processes import libraries
+from .reading import place, tool
+
+MOST_SHOWN = 30
+_MOST_PRINTED = 4 << 20  # bytes. What comes after that is not counted
+_ENVIRONMENT = {"RUFF_NO_CACHE": "true", "RUFF_OUTPUT_FORMAT": "concise", "RAYON_NUM_THREADS": "1", "NO_COLOR": "1"}
+_ENVIRONMENT |= {"PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
+
+
+def findings(student: Student, line: str, pattern: str, files: list[str], provided: Files) -> tuple[int, list[str]]:
+    """How many there are, and the first. Only the course's own settings lie beside the files."""
+    names = {_linted_name(file): file for file in files}
+    laid = {name: _linted_text(file, student.code.files[file]) for name, file in names.items()}
+    words = _without_silencing(shlex.split(line))
+    program = _program(words[0])
+    installed = libraries(student.wall.secrets)
+    runtime = Runtime((os.path.realpath(program), program, *installed), installed, tuple(_ENVIRONMENT.items()))
+    try:
+        with tool(student, runtime, provided | laid) as process:
+            answer = process.call(commands.execute, [program, *words[1:], *names], b"", _MOST_PRINTED, True)
+    except StudentError as error:
+        if error.failure.kind == "not run":
+            raise
+        raise GraderError(f"The linter `{line}` did not finish: {error.failure.message}") from None
+    if isinstance(answer, str):
+        raise GraderError(f"The linter {program} cannot be started behind the wall: {answer}")
+    printed, status = answer[0].decode(errors="replace"), answer[1]
+    located = re.compile(rf"^(?:\S*/)??({'|'.join(map(re.escape, names))}):(\d{{1,9}})\b(?::\d+\b)?:? *")
+    is_finding = re.compile(pattern).search if pattern else located.match
+    found = [text for text in (text[:300] for text in printed.splitlines()) if is_finding(text)]
+    if status and not found:
+        raise GraderError(f"The linter `{line}` failed, and named no line: {cut(printed.strip(), 1000)}")
+    shown = [
+        located.sub(lambda at: f"{place(student, names[at[1]], int(at[2]))}: ", text) for text in found[:MOST_SHOWN]
+    ]
+    return len(found), shown
+
+
+def _program(name: str) -> str:
+    """The grader's own environment comes first, whether or not it is activated."""
+    if name in ("python", "python3"):
+        return sys.executable
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)])
+    if not (found := shutil.which(name, path=path)):
+        raise GraderError(
+            f"The linter {name} is not installed. If it is a script, write `python {name}` or `sh {name}`"
+        )
+    return os.path.abspath(found)
+
+
+def _without_silencing(words: list[str]) -> list[str]:
+    """A comment of the student's must not turn a rule off."""
+    if words == ["ruff"]:
+        words = ["ruff", "check"]
+    start = [PurePosixPath(word).name for word in words[:4]]
+    option = "--ignore-noqa" if {"ruff", "check"} <= set(start) else "--disable-noqa" if "flake8" in start else ""
+    return [*words, option] if option and option not in words else words
+
+
+def _linted_name(file: str) -> str:
+    return file.removesuffix(".ipynb") + ".py" if file.endswith(".ipynb") else file
+
+
+def _linted_text(file: str, data: bytes) -> bytes:
+    return python_of(file, data) if file.endswith(".ipynb") else data

@@ -1,0 +1,51 @@
+"""Plain values cross as copies. Any other object stays where it is, and a number stands for it."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from ....values import table
+from ....values.base import MAX_DEPTH, package_of
+
+_SCALARS = (type(None), bool, int, float, str, bytes, bytearray)
+_SEQUENCES: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset, deque)}
+_VIEWS = tuple(map(type, ({}.keys(), {}.values(), {}.items())))
+
+_ARITHMETIC = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
+COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
+OPERATIONS = (*COMPARISONS, *_ARITHMETIC, "neg", "pos", "abs", "invert", "getitem", "setitem", "delitem", "contains")
+REFLECTED = tuple(f"r{name}" for name in _ARITHMETIC)
+CONVERSIONS = ("len", "iter", "next", "reversed", "bool", "int", "float", "round", "str", "repr", "format", "hash")
+
+
+def pack(value: Any, other: Callable[[object], list[Any]], depth: int = 0) -> Any:
+    """`other` gives the tag and the details for an object that is not plain."""
+    kind = type(value)
+    if kind in _SCALARS:
+        return value
+    if depth > MAX_DEPTH // 3:
+        raise ValueError("a value is nested too deeply, or contains itself")
+    if package_of(kind) in ("builtins", "collections"):
+        if isinstance(value, dict):
+            return ["dict", *(pack(part, other, depth + 1) for pair in value.items() for part in pair)]
+        if kind in _VIEWS or kind in _SEQUENCES.values():
+            return ["list" if kind in _VIEWS else kind.__name__, *(pack(item, other, depth + 1) for item in value)]
+    return ["value", value] if table.type_of(kind) else other(value)
+
+
+def unpack(node: Any, other: Callable[..., object]) -> Any:
+    if type(node) is not list:
+        return node
+    tag, *rest = node
+    if tag == "value":
+        return rest[0]
+    if tag == "dict":
+        items = [unpack(item, other) for item in rest]
+        return dict(zip(items[::2], items[1::2], strict=True))
+    if tag in _SEQUENCES:
+        return _SEQUENCES[tag](unpack(item, other) for item in rest)
+    return other(tag, *rest)
+
+
+def can_change(value: object) -> bool:
+    return type(value) in (list, dict, set, deque, bytearray) or type(value).__name__ == "ndarray"
