@@ -9,6 +9,7 @@ Rows = list[tuple[Point, int]]
 
 COLUMNS, LABELS = 5, range(11)
 ISLANDS, ISLAND_SIZE = 16, 64
+CLOSE_CALLS, RARE = 4, 5  # how many such queries `noise` has, and the label that they lie beside
 
 
 def clusters(rng: Random, train: int, test: int) -> tuple[Rows, Rows]:
@@ -30,10 +31,34 @@ def clusters(rng: Random, train: int, test: int) -> tuple[Rows, Rows]:
 
 
 def noise(rng: Random, train: int, test: int) -> tuple[Rows, Rows]:
-    """Random labels, so that each k gives other predictions. A test row has its nearest neighbour's label."""
+    """Random labels, and a few queries on which one vote each and a vote by distance differ at every k from 3.
+
+    Each of those all but touches a row of a rare label, and its next two neighbours agree on another.
+    """
+    rows, queries = _random_labels(rng, train, test - CLOSE_CALLS)
+    used: set[int] = set()
+    for point, _ in rng.sample(rows, train):
+        query = [round(x + step, 4) for x, step in zip(point, _direction(rng, 0.01), strict=True)]
+        nearest = [at for _, at in sorted((math.dist(row, query), at) for at, (row, _) in enumerate(rows))[:3]]
+        if used.isdisjoint(nearest):
+            used.update(nearest)
+            for at, label in zip(nearest, (RARE, *[rng.randint(1, 4)] * 2), strict=True):
+                rows[at] = rows[at][0], label
+            queries.append(query)
+        if len(queries) == test:
+            break
+    return rows, _with_nearest_label(rows, queries)
+
+
+def _random_labels(rng: Random, train: int, test: int) -> tuple[Rows, list[Point]]:
+    """Training rows and queries, for which each k gives other predictions."""
     points = [[round(rng.uniform(-5, 5), 4) for _ in range(COLUMNS)] for _ in range(train + test)]
     rows = [(point, rng.randint(1, 4)) for point in points[:train]]
-    return rows, [(query, min(rows, key=lambda row: math.dist(row[0], query))[1]) for query in points[train:]]
+    return rows, points[train:]
+
+
+def _with_nearest_label(rows: Rows, queries: list[Point]) -> Rows:
+    return [(query, min(rows, key=lambda row: math.dist(row[0], query))[1]) for query in queries]
 
 
 def vote_ties(rng: Random) -> tuple[Rows, Rows]:
@@ -93,8 +118,8 @@ def directions(rng: Random) -> tuple[Rows, Rows]:
                 point = [round(x + (reach + step / 250) * unit, 4) for x, unit in zip(centre, line, strict=True)]
                 train.append((point, label))
         test.append((centre, labels[0]))
-    cloud, queries = noise(rng, 200, 100)
-    return rng.sample(train + cloud, len(train + cloud)), test + queries
+    cloud, queries = _random_labels(rng, 200, 100)
+    return rng.sample(train + cloud, len(train + cloud)), test + _with_nearest_label(cloud, queries)
 
 
 def _centres(rng: Random) -> list[Point]:

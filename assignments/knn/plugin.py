@@ -83,6 +83,13 @@ class Neighbours:
         votes = (self.ballots / self.distances[:, :, None] ** power).cumsum(axis=1)
         return _ks(self.classes[votes.argmax(axis=2)] == np.array(predicted)[:, None])
 
+    def outvoted(self, predicted: list[Any]) -> list[int]:
+        """Each k that gives them if the label with the fewest votes wins."""
+        votes = self.ballots.cumsum(axis=1, dtype=np.int32)
+        fewest = np.where(votes > 0, votes, votes.max()).min(axis=2)
+        said = self.classes == np.array(predicted)[:, None]
+        return _ks((votes * said[:, None, :]).sum(axis=2) == fewest)
+
 
 def _ks(fits: Array) -> list[int]:
     return [int(at) + 1 for at in np.flatnonzero(fits.all(axis=0))]
@@ -178,12 +185,17 @@ class FindsK(Rule, kw_only=True):
 
     def examine(self, predicted: list[Any], rows: Dataset, context: Context) -> Verdict:
         near = self.neighbours(context)
-        if ks := near.exact(predicted) or near.ties_aside(predicted):
-            message = f"All {len(predicted)} predictions are those of a vote with k = {' or '.join(map(str, ks[:2]))}."
-            return Verdict("passed", message, charts=[self.chart(ks[0], context)])
-        if ks := near.weighted(predicted, 1) or near.weighted(predicted, 2):
+        exact = near.exact(predicted)
+        # Weights come first: at k = 3 they pick one of the nearest two, as some rule for ties at k = 2 would.
+        if not exact and (ks := near.weighted(predicted, 1) or near.weighted(predicted, 2)):
             message = f"Your {ks[0]} nearest neighbours' votes are weighted by distance. Each must count the same."
             return self.breach("weighted", message)
+        if ks := exact or near.ties_aside(predicted):
+            message = f"All {len(predicted)} predictions are those of a vote with k = {' or '.join(map(str, ks[:2]))}."
+            return Verdict("passed", message, charts=[self.chart(ks[0], context)])
+        if ks := near.outvoted(predicted):
+            message = f"Of your {ks[0]} nearest neighbours' labels, the one with the fewest votes wins. The most must."
+            return self.breach("fewest", message)
         return Verdict("unsettled", NO_K)
 
     def chart(self, k: int | None, context: Context) -> Chart:

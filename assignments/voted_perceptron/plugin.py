@@ -16,6 +16,7 @@ FAULTS = {
     "last": "Your predictions are those of the last weight vector alone. Every vector must vote.",
     "averaged": "Your predictions are an averaged perceptron's. A vector must vote with the sign of its score.",
     "unweighted": "Every weight vector has one vote in your predictions. Each must have as many as its count.",
+    "shifted": "In your predictions, a weight vector's count goes to the vector before it. Each must keep its own.",
 }
 RESCALED = (
     "One weight vector gives all of your predictions. But a rare word counts as much as a frequent one, as"
@@ -26,19 +27,21 @@ RESCALED = (
 def replay(rows: Array, signs: Array, queries: Array, passes: int) -> Iterator[tuple[str, Array]]:
     """After each pass of the handout's algorithm, the scores under each way of predicting."""
     weights, count = np.zeros(rows.shape[1]), 0
-    voted, averaged, unweighted, last = np.zeros((4, len(queries)))
+    voted, averaged, unweighted, shifted, before, last = np.zeros((6, len(queries)))
     for _ in range(passes):
         for row in rows * signs[:, None]:
             if weights @ row <= 0:
                 voted, averaged = voted + count * np.sign(last), averaged + count * last
+                shifted = shifted + (count - 1) * np.sign(before)
                 weights, count = weights + row, 0
-                last = queries @ weights
+                before, last = last, queries @ weights
                 unweighted = unweighted + np.sign(last)
             count += 1
         for kept in (1, 0):  # many entries leave the final vector out
             yield "voted", voted + kept * count * np.sign(last)
             yield "averaged", averaged + kept * count * last
             yield "unweighted", unweighted - (1 - kept) * np.sign(last)
+        yield "shifted", unweighted + shifted + (count - 1) * np.sign(before)
         yield "last", last
 
 

@@ -206,3 +206,18 @@ def test_a_voter_that_rescales_its_columns_is_not_accused(scale):
 
     for seed, passes in itertools.product(range(4), (3, 10, 50)):
         assert verdict("voted_perceptron", seed, "rules/The perceptron votes", rescaled(passes)).outcome != "wrong"
+
+
+@pytest.mark.parametrize("seed", [190324581211739152020516295516570828417, *range(1, 13)])
+def test_weighted_votes_are_told_from_equal_ones_on_every_seed(seed):
+    def voting(k, power):
+        def predict(train, test):
+            far = np.linalg.norm(np.array(train.features) - np.array(test.features)[:, None], axis=2)
+            labels, nearest = np.array(train.labels), np.argsort(far)[:, :k]
+            if not power:
+                return [tied(labels[at].tolist())[-1] for at in nearest]  # even with a wrong rule for ties
+            return [np.bincount(labels[at], row[at] ** -power).argmax() for row, at in zip(far, nearest, strict=True)]
+
+        return verdict("knn", seed, "rules/The k nearest each have one vote", predict).outcome
+
+    assert [voting(3, 1), voting(7, 1), voting(25, 2), voting(3, 0), voting(7, 0)] == ["wrong"] * 3 + ["passed"] * 2
