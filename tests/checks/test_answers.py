@@ -112,7 +112,7 @@ def test_check_warns_where_zeros_would_pass(course):
     for tolerance, status in (("1e-4", 1), ("{relative: 1e-4, absolute: 0}", 0)):
         files = {"reference/solution.py": "def f(n): return {'w': [n / 1e5]}"}
         course.assignment(spec(cases("f(n)")), files, top=f"tolerance: {tolerance}")
-        checked = course.run("check", "sums", "--strict")
+        checked = course.run("check", "sums", "--strict", "--no-attack")
         assert (checked.returncode, "all zeros" in checked.stdout) == (status, bool(status))
 
 

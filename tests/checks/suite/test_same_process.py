@@ -24,7 +24,7 @@ def suite(course, tests, reference=ADD, files=None, needs="", more="", top="limi
 
 
 def said(course):
-    return " ".join(course.run("check", "sums", "--seeds", 1).stdout.split())
+    return " ".join(course.run("check", "sums", "--seeds", 1, "--no-attack").stdout.split())
 
 
 def test_every_style_of_test_passes(course):

@@ -77,6 +77,6 @@ def test_frames(course):
 @pytest.mark.skipif(not find_spec("torch"), reason="needs PyTorch")
 def test_tensors(course):
     suite(course, TENSORS, TENSORS_WORK, "torch")
-    checked = course.run("check", "sums", "--seeds", 1)
+    checked = course.run("check", "sums", "--seeds", 1, "--no-attack")
     assert checked.returncode == 0, checked.stdout
     assert "In 1 test: Gradients do not flow" in " ".join(checked.stdout.split())

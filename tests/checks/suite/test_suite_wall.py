@@ -247,7 +247,7 @@ def test_another_way_to_start_a_program_is_refused_and_not_passed(course):
         def test(): os.waitpid(os.posix_spawn(sys.executable, [sys.executable, "solution.py"], {}), 0)
     """
     suite(course, tests, "pass")
-    checked = course.run("check", "sums", "--seeds", 1)
+    checked = course.run("check", "sums", "--seeds", 1, "--no-attack")
     assert checked.returncode == 1 and "only `subprocess` and `os.system`" in " ".join(checked.stdout.split())
 
 

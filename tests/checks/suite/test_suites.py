@@ -227,7 +227,9 @@ def test_files_of_the_suite_can_be_neither_fetched_nor_replaced(course):
     """
     suite(course, tests, work, files={"expected.txt": "42"})
     assert course.grade(work).score == 6
-    assert "wrote expected.txt, which is also" in " ".join(course.run("check", "sums", "--seeds", 1).stdout.split())
+    assert "wrote expected.txt, which is also" in " ".join(
+        course.run("check", "sums", "--seeds", 1, "--no-attack").stdout.split()
+    )
 
 
 def test_hidden_tests_have_a_process_of_their_own_and_give_nothing_away(course):
@@ -295,7 +297,7 @@ def test_partial_credit_that_the_reference_cannot_fill_is_still_a_score(course):
     """
     suite(course, tests, "SCORE = 7.5", entry="")
     assert [course.grade(f"SCORE = {score}").score for score in (2.1, 7.50, 12)] == [2.1, 7.5, 10]
-    assert "gets only 7.5 of 10" in course.run("check", "sums", "--seeds", 1).stdout
+    assert "gets only 7.5 of 10" in course.run("check", "sums", "--seeds", 1, "--no-attack").stdout
 
 
 def test_the_reference_gives_the_list_of_tests(course):
@@ -395,7 +397,7 @@ def test_a_pass_that_rests_on_an_eq_that_never_says_no_is_flagged(course):
 def test_a_suite_that_cannot_work_is_the_graders_error_and_check_says_why(course, tests, said):
     work = "def x(thing):\n    return thing.x\n"
     suite(course, tests, work)
-    graded, checked = course.grade(work), course.run("check", "sums", "--seeds", 1)
+    graded, checked = course.grade(work), course.run("check", "sums", "--seeds", 1, "--no-attack")
     assert (graded.status, checked.returncode) == (1, 1)
     assert said in graded.text and said in " ".join((checked.stdout + checked.stderr).split())
 
@@ -436,7 +438,7 @@ def test_staff_hear_of_what_the_wall_may_have_changed(course):
                 thread.join()
     """
     suite(course, tests, "def size(thing): return thing.measure()\ndef idle(): pass\n")
-    checked = course.run("check", "sums", "--seeds", 1)
+    checked = course.run("check", "sums", "--seeds", 1, "--no-attack")
     assert "cannot see a race" in " ".join((checked.stdout + checked.stderr).split())
     graded = course.grade("def size(thing): return thing.size\ndef idle(): pass\n")
     assert "only call its public methods" in graded.text.partition("For staff:")[2]

@@ -1,0 +1,1 @@
+"""What runs behind the wall, beside the reference."""
