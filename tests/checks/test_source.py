@@ -89,6 +89,12 @@ def test_a_function_counts_with_the_helpers_that_it_calls(code, expected):
     assert lines(code, "sorted", "f", helper="def h(x): return sorted(x)\n\ndef g(x): return sorted(x)") == expected
 
 
+def test_helpers_can_be_left_out():
+    source = b"def f(n): return g(n)\ndef g(n):\n while n: f(n)"
+    _, found = uses.find({"a.py": source}, ["a.py"], "f", ["while", "recursion"], helpers=False)
+    assert (found["while"], found["recursion"]) == ({}, {uses.SURE: [("a.py", 1)]})
+
+
 NO_LOOPS = """
     title: Distances
     files: [solution.py]
@@ -170,6 +176,7 @@ def test_the_linter_keeps_to_the_courses_settings(course):
     work = {"solution.py": "import os\nimport re  # noqa\nimport sys\n", ".ruff.toml": "lint.select = []\n"}
     result = course.grade(work, student="untidy")
     assert result.score == 5 and "solution.py, line 2: F401" in result.tests["style"]["output"]
+    assert course.grade("def f(:\n", student="broken").score == 0
 
 
 def test_any_command_can_lint_and_its_failure_is_ours(course):

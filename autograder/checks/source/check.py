@@ -57,6 +57,7 @@ class Source(Check, kw_only=True):
     forbid: Annotated[list[str], Meta(description="Such as sorted, .sort, numpy.linalg, loops or recursion")] = []
     require: Annotated[list[str], Meta(description="The same kinds of name; each must be used")] = []
     function: Annotated[str, Meta(description="Look only at this function, method or class, and its helpers")] = ""
+    helpers: Annotated[bool, Meta(description="Whether the helpers that `function` calls count")] = True
     files: Annotated[list[str], Meta(description="The student's files to look at; by default the test's `file`")] = []
     lint: Annotated[Lint | None, Meta(description="The course's linter")] = None
 
@@ -84,11 +85,13 @@ class Source(Check, kw_only=True):
             raise GraderError("say which files this `source` test is about, with `files`")
         files = [reading.as_handed_in(name, student.code.files) for name in files]
         if self.lint:
+            if python := {name: student.code.files[name] for name in files if name.endswith(reading.PYTHON)}:
+                reading.read(student, python, list(python), "", [], False)  # a syntax error would be a single finding
             return lint.findings(student, self.lint.command, self.lint.finding, files, provided)
         if others := [name for name in files if not name.endswith(reading.PYTHON)]:
             raise GraderError(f"`forbid` and `require` read only Python, which {others[0]} is not. Use `lint`")
         own = {name: data for name, data in student.code.files.items() if name in files or name not in provided}
-        return reading.read(student, own, files, self.function, [*self.forbid, *self.require])
+        return reading.read(student, own, files, self.function, [*self.forbid, *self.require], self.helpers)
 
     def score(self, observed: Any, reference: Any, context: Context) -> Verdict:
         from .rules import verdict

@@ -10,17 +10,17 @@ from pathlib import PurePosixPath
 
 from ...errors import GraderError
 from ...formats.files import Files
+from ...languages import toolchain
 from ...languages.failure import StudentError
+from ...languages.inside import building
 from ...languages.python.source import python_of
 from ...languages.student import Student
-from ...sandbox.inside import commands
 from ...sandbox.runtime import Runtime
 from ...values.text import cut
 from ..suite.processes import libraries
 from .reading import place, tool
 
 MOST_SHOWN = 30
-_MOST_PRINTED = 4 << 20  # bytes. What comes after that is not counted
 _ENVIRONMENT = {"RUFF_NO_CACHE": "true", "RUFF_OUTPUT_FORMAT": "concise", "RAYON_NUM_THREADS": "1", "NO_COLOR": "1"}
 _ENVIRONMENT |= {"PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
 
@@ -32,17 +32,15 @@ def findings(student: Student, line: str, pattern: str, files: list[str], provid
     words = _without_silencing(shlex.split(line))
     program = _program(words[0])
     installed = libraries(student.wall.secrets)
-    runtime = Runtime((os.path.realpath(program), program, *installed), installed, tuple(_ENVIRONMENT.items()))
+    readable = (program, *toolchain.installation(program), *installed)
+    runtime = Runtime(readable, installed, tuple(_ENVIRONMENT.items()), building.set_up)
     try:
         with tool(student, runtime, provided | laid) as process:
-            answer = process.call(commands.execute, [program, *words[1:], *names], b"", _MOST_PRINTED, True)
+            printed, status = process.language.run_tool(process, [program, *words[1:], *names])
     except StudentError as error:
         if error.failure.kind == "not run":
             raise
         raise GraderError(f"The linter `{line}` did not finish: {error.failure.message}") from None
-    if isinstance(answer, str):
-        raise GraderError(f"The linter {program} cannot be started behind the wall: {answer}")
-    printed, status = answer[0].decode(errors="replace"), answer[1]
     located = re.compile(rf"^(?:\S*/)??({'|'.join(map(re.escape, names))}):(\d{{1,9}})\b(?::\d+\b)?:? *")
     is_finding = re.compile(pattern).search if pattern else located.match
     found = [text for text in (text[:300] for text in printed.splitlines()) if is_finding(text)]

@@ -62,14 +62,14 @@ def place(student: Student, file: str, line: int) -> str:
     return place_of(file, student.code.files[file], line)
 
 
-def read(student: Student, own: Files, files: list[str], function: str, rules: list[str]) -> Any:
+def read(student: Student, own: Files, files: list[str], function: str, rules: list[str], helpers: bool) -> Any:
     """What `uses.find` gives, with each place as its name and its line of code."""
     sources = _sources(own, files)
     if sources is None:
         return ["too much"]
     try:
         with tool(student, Runtime(set_up=uses.set_up), {}) as process:
-            answer = process.call(uses.find, sources, files, function, rules)
+            answer = process.call(uses.find, sources, files, function, rules, helpers)
     except StudentError as error:
         if error.failure.kind == "not run":
             raise

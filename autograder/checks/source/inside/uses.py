@@ -3,7 +3,7 @@
 import ast
 import builtins
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from . import calls
@@ -41,7 +41,9 @@ def set_up() -> None:
     warnings.simplefilter("ignore")
 
 
-def find(sources: dict[str, bytes], files: list[str], function: str, rules: list[str]) -> list[Any]:
+def find(
+    sources: dict[str, bytes], files: list[str], function: str, rules: list[str], helpers: bool = True
+) -> list[Any]:
     """The first places of each rule's uses, by kind of use; or why there is no telling.
 
     Without a `function`, that is in `files` and the student's modules that they import.
@@ -60,14 +62,21 @@ def find(sources: dict[str, bytes], files: list[str], function: str, rules: list
         modules = [program.files[file] for file in files]
         if not function:
             units = dict.fromkeys(calls.within(_with_imported(program, modules)), True)
-        elif not (units := calls.reached(program, _definitions(program, modules, function))):
+            return ["found", _places(program, units, units, rules)]
+        starts = _definitions(program, modules, function)
+        if not starts:
             return ["undefined"]
-        return ["found", _places(program, units, rules)]
+        reached = calls.reached(program, starts)
+        units = reached if helpers else dict.fromkeys(calls.within(starts), True)
+        return ["found", _places(program, units, reached, rules)]
     except (RecursionError, MemoryError):
         return ["too much"]
 
 
-def _places(program: Program, units: dict[Unit, bool], rules: list[str]) -> dict[str, dict[str, list[Any]]]:
+def _places(
+    program: Program, units: dict[Unit, bool], reached: Iterable[Unit], rules: list[str]
+) -> dict[str, dict[str, list[Any]]]:
+    """In `units`. Recursion may pass through all that is `reached`."""
     found: dict[str, dict[str, set[tuple[str, int]]]] = {rule: {} for rule in (*rules, HIDDEN)}
 
     def note(rule: str, how: str, unit: Unit, line: int) -> None:
@@ -80,8 +89,9 @@ def _places(program: Program, units: dict[Unit, bool], rules: list[str]) -> dict
                 for rule in _rules_for(name):
                     if rule in found:
                         note(rule, how, unit, getattr(node, "lineno", 1))
-    for link, sure in calls.recursive(program, units) if "recursion" in found else ():
-        note("recursion", SURE if sure else PERHAPS, link.source, link.line)
+    for link, sure in calls.recursive(program, reached) if "recursion" in found else ():
+        if link.source in units:
+            note("recursion", SURE if sure else PERHAPS, link.source, link.line)
     return {rule: {how: sorted(at)[:_MOST_PLACES] for how, at in uses.items()} for rule, uses in found.items()}
 
 
