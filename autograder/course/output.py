@@ -6,7 +6,6 @@ import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from urllib.parse import quote
 
 from ..errors import UsageError
 from ..formats.files import OUTPUT_MARK, digest, write_atomic
@@ -36,10 +35,9 @@ def folder_name(student: str) -> str:
     return safe if safe == student and student.lower() not in ("", *OURS) else f"{safe}-{digest([student])[:8]}"
 
 
-def similar_page(folder: Path, assignment: str) -> str:
-    """The link to it from the output folder, once `similar` has written it."""
-    path = f"{SIMILAR}/{assignment}/index.html"
-    return quote(path) if (folder / path).is_file() else ""
+def similar_page(assignment: str) -> str:
+    """Its path in the output folder."""
+    return f"{SIMILAR}/{assignment}/index.html"
 
 
 class Output:

@@ -1,17 +1,17 @@
 """Which of a submission's files staff read: the assignment's own, and those that may have been meant for it."""
 
-from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from ..formats.files import Files
-from ..submission.identify import is_like
+from ..submission.identify import Identifier, is_like
 from ..submission.match import names_it
 from ..submission.submission import Submission
 
 
-def own_files(submission: Submission, assignment: str, wanted: Mapping[str, list[str]]) -> Files:
-    """The graded files come first. `wanted` gives the files of every known assignment."""
-    ours = wanted.get(assignment, [])
+def own_files(submission: Submission, assignment: str, identifier: Identifier) -> Files:
+    """The graded files come first."""
+    wanted = identifier.wanted
+    ours = identifier.wanted_in(submission.files).get(assignment, [])
     others = [name for name in wanted if name != assignment]
     theirs = {file for name in others for file in wanted[name]} - {*ours}
     lacking = not all(file in submission.files for file in ours)

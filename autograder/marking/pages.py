@@ -50,7 +50,7 @@ def overview(sitting: Sitting) -> str:
         queues={test: Queue(sitting, test, "", None) for test in sitting.items},
         waiting=store.actions_since(name, last.revision),
         status=sitting.desk.updates.status(name),
-        similar=similar_page(output, name),
+        similar=quote(similar_page(name)),
         uploads=sorted(path.relative_to(output).as_posix() for path in _to_send(sitting)),
         extensions={whose: mark.value for whose, mark in store.standing(name, "extension")},
     )

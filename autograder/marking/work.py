@@ -68,12 +68,13 @@ class Handed:
         files: Files = {}
         if main := counting(versions):
             submission = gather(versions, sitting.store.files, identifier)
-            files = own_files(submission, sitting.name, identifier.wanted)
+            files = own_files(submission, sitting.name, identifier)
             if self.result:
                 patterns = {test.verdict.attachments for test in self.result.tests} - {""}
                 named = {name: data for one in patterns for name, data in submission.matching(one).items()}
                 result = replace(self.result, files=submission.files, own_files=files, attachments=named)
-                self.result = with_doubts(result, submission, sitting.assignment.spec.files, main.guessed)
+                wanted = sitting.assignment.files_in(submission.files)
+                self.result = with_doubts(result, submission, wanted, main.guessed)
                 self.to_mark, self.work = self.result.attachments, work_digest(submission, self.result)
         elif student.summary and student.summary.lacks_files:
             place = sitting.desk.output / folder_name(student.id) / sitting.name

@@ -29,11 +29,12 @@ from .subject import Facts, Subject
 
 def finish(subject: Subject, facts: Facts, submission: Submission, tested: Result) -> Summary:
     run, main, result = subject.run, facts.main, tested
+    wanted = run.identifier.wanted_in(submission.files)
     if not main:
         result = with_nothing_handed_in(result)
     elif subject.assignment:
-        result = with_doubts(result, submission, subject.assignment.spec.files, main.guessed)
-    result = replace(result, own_files=own_files(submission, subject.name, run.identifier.wanted))
+        result = with_doubts(result, submission, subject.assignment.files_in(submission.files), main.guessed)
+    result = replace(result, own_files=own_files(submission, subject.name, run.identifier))
     work = work_digest(submission, result)
     if result.errors:
         work = subject.summaries[result.student].work if result.student in subject.summaries else ""
@@ -47,7 +48,7 @@ def finish(subject: Subject, facts: Facts, submission: Submission, tested: Resul
     summary = replace(
         summary,
         missing=not main,
-        strays=[*map(printable, strays(submission, run.identifier.wanted))] if main and not main.chosen else [],
+        strays=[*map(printable, strays(submission, wanted))] if main and not main.chosen else [],
         reply_to=(main.sender[0], main.reply_to) if main and main.reply_to else None,
         work=work,
         tested=facts.tested if lasting else "",

@@ -1,29 +1,17 @@
 """Puts uploads into the store. Sources add up, and what was given before changes nothing."""
 
 from collections.abc import Iterator
-from datetime import datetime, timezone
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ..course.store import Store
-from ..errors import GraderError
-from ..formats.files import Files, digest
-from ..formats.text import printable
+from ..formats.files import Files
 from ..platforms.moodle.times import Times
-from ..submission.collect import Unpacked, Unreadable
-from ..submission.identify import UNIDENTIFIED, Identifier, is_like
+from ..submission.identify import UNIDENTIFIED, Identifier
 from ..submission.match import listing, names_it
 from ..submission.upload import Id, Upload
 from ..submission.work import Work, counting
-
-
-class Opened(NamedTuple):
-    work: Work  # for no assignment yet
-    files: Files
-    found: dict[str, Work]  # for each assignment that it is for
-    doubt: str = ""  # why some or all of it fits none
-    ambiguous: bool = False
+from .opening import Opened, open_upload
 
 
 class Intake:
@@ -114,51 +102,8 @@ class Intake:
         return [name for name in coded if name in named or not named]
 
     def _open(self, student: str, upload: Upload) -> Opened:
-        chosen = self.identifier.chosen
-        unpacked, problem, error = Unpacked({}, []), "", ""
-        try:
-            unpacked = upload.read()
-        except Unreadable as refusal:
-            problem = str(refusal)
-        except GraderError as fault:
-            error = str(fault)
-        files = {name: digest([data]) for name, data in unpacked.files.items()}
-        work = Work(
-            student=student,
-            assignment="",
-            files=files,
-            key=digest(
-                [repr((sorted(files.items()), problem, error, upload.serial, upload.submitted)), upload.recorded]
-            ),
-            source=self._first + upload.source,
-            origin=self.origins[upload.source],
-            received=datetime.now(timezone.utc),
-            sender=upload.ids[0],
-            label=upload.label,
-            chosen=bool(chosen),
-            skipped=unpacked.skipped[:5],
-            problem=problem,
-            error=error,
-            remarks=list(upload.remarks),
-            submitted=upload.submitted,
-            due=upload.due,
-            doubt=upload.doubt,
-            serial=upload.serial,
-            partners=list(upload.partners),
-            recorded=upload.recorded,
-            reply_to=printable(upload.reply_to),
-        )
-        work = self.times.timed(work, alone=bool(chosen))
-        if problem or error:
-            folders = self.identifier.named_by(upload.label)
-            return Opened(work, {}, {folder.name: work for folder in folders}, problem)
-        identified = self.identifier.identify(student, upload.label, lambda: unpacked)
-        found = {}
-        for folder, submission in identified.submissions.items():
-            main = [file for file in self.identifier.wanted[folder.name][:1] if file in submission.files]
-            named = any(is_like(name, file) for file in main for name in files)
-            found[folder.name] = replace(work, has_code=named, guessed=bool(main) and not named)
-        return Opened(work, unpacked.files, found, identified.problem, identified.ambiguous)
+        source, origin = self._first + upload.source, self.origins[upload.source]
+        return open_upload(student, upload, self.identifier, self.times, source, origin)
 
     def _clear_unidentified(self, student: str, opened: list[Opened], still: list[tuple[Work, Files]]) -> None:
         """Work that fitted no assignment is done with once it does, or once its entry holds something else."""

@@ -52,7 +52,7 @@ def grade_one(path: Path, workspace: Workspace, options: Options) -> Graded:
     with Grader(jobs=options.jobs, cache=output.cache, confined=options.confined, secrets=secrets) as grader:
         results = grader.grade_all(submissions, spread=True, meanwhile=lambda: environment(course.folder))
         published = [
-            publish(replace(result, own_files=own_files(submission, result.assignment, identifier.wanted)))
+            publish(replace(result, own_files=own_files(submission, result.assignment, identifier)))
             for submission, result in results
         ]
     published.sort(key=lambda pair: pair[0].assignment)

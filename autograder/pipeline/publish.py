@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..course.gradebook import Gradebook
-from ..course.output import ANSWERS, GRADEBOOK, PAGE
+from ..course.output import ANSWERS, GRADEBOOK, PAGE, similar_page
 from ..course.roster import Person
 from ..course.summary import Summary
 from ..errors import GraderError, describe
@@ -13,6 +13,7 @@ from ..formats.files import write_atomic
 from ..platforms.feedback import feedback_zips
 from ..platforms.lms import Export
 from ..reports.overview import class_page
+from ..reports.render import render
 from ..submission.identify import UNIDENTIFIED
 from .notices import notices_of
 from .subject import ClassRun, Subject
@@ -73,10 +74,14 @@ def publish(
 
     notices = list(dict.fromkeys([*notices, *notices_of(run, subjects, book)]))
     try:
-        page = class_page(book, run.course, notices, folder)
+        page = class_page(book, run.course, notices)
     except Exception as error:  # the course may have a template of its own
         raise GraderError(f"{PAGE} could not be made. {describe(error)}") from None
     write_atomic(folder / PAGE, page)
+    for path in (folder / similar_page(name) for name in book.columns):
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomic(path, render(run.course.folder, "not_compared.html"))
     with store.transaction():
         moves = sorted(move for subject in subjects if subject.name != UNIDENTIFIED for move in _moves(subject))
         if not only:

@@ -105,7 +105,8 @@ class Subject:
         for partner in main.partners if main else ():
             ids += self.run.people[partner].aliases if partner in self.run.people else [partner]
         free = max(0, self.run.course.settings.free_late_days - self.days_used[person.id])
-        timed = timed_work(versions, self.run.identifier.wanted.get(self.name, []))
+        wanted = self.run.identifier.wanted_in({name for work in versions for name in work.files})
+        timed = timed_work(versions, wanted.get(self.name, []))
         timing = Timing.of(ids, timed, self.policy, marks_for(timed, versions, marks, history), free)
         timing = after_late_work(timing, timed, versions, self.policy)
         zero = not main and may_be_missing and self.policy.zero_if_missing and person.listed

@@ -2,7 +2,6 @@
 
 import functools
 from collections import Counter
-from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -60,13 +59,13 @@ class Overview(NamedTuple):
     similar: str  # a link
 
 
-def class_page(book: Gradebook, course: Course, notices: list[str], output: Path) -> str:
+def class_page(book: Gradebook, course: Course, notices: list[str]) -> str:
     quoted = functools.cache(quote)
     return render(
         course.folder,
         "class.html",
         book=book,
-        overviews=[_overview(name, column, output) for name, column in book.columns.items()],
+        overviews=[_overview(name, column) for name, column in book.columns.items()],
         flags=_flags(book.summaries),
         notices=notices,
         link=lambda summary: f"{quoted(folder_name(summary.student))}/{quoted(summary.assignment)}/",
@@ -108,7 +107,7 @@ def _marked(column: list[Summary]) -> list[Marked]:
     return [Marked(test, len(given), sum(given) / len(given), most) for (test, most), given in marks.items()]
 
 
-def _overview(name: str, column: list[Summary], output: Path) -> Overview:
+def _overview(name: str, column: list[Summary]) -> Overview:
     title, column = column[0].title, [summary for summary in column if not summary.missing]
     scored = [summary for summary in column if summary.outcomes and not summary.errors]
     scores, points, partial = _comparable(scored)
@@ -131,7 +130,7 @@ def _overview(name: str, column: list[Summary], output: Path) -> Overview:
         _marked(column),
         sum(bool(summary.awaiting) for summary in scored),
         len(scored) - len(scores),
-        similar_page(output, name),
+        quote(similar_page(name)),
     )
 
 

@@ -72,13 +72,15 @@ def test_while_marking_is_under_way(course, page):
     )
     roster = "id,name\na,Zoë Marsh\nb,Bo\nc,Cy\nd,Di\ne,Ed\n"
     course.write({"roster.csv": roster, "results/marks/sums.csv": "student,q/Report\na,9.5\n"})
-    course.write({"results/similar/sums/index.html": ""})
     run = Class(course, "work", "--roster", "roster.csv")
     page.goto((run.folder / "class.html").as_uri())
 
     assert page.locator(".figures dd").all_inner_texts() == ["5", "30.8", "40", "0", "40"]
     assert "out of 40" in page.inner_text(".distribution") and "Report" not in page.inner_text(".rates")
-    assert "9.5 / 10" in page.inner_text(".marked") and page.get_by_role("link", name="Similar work").count()
+    assert "9.5 / 10" in page.inner_text(".marked")
+    assert (
+        "compared yet" in (run.folder / page.get_by_role("link", name="Similar work").get_attribute("href")).read_text()
+    )
     assert "2 flags, on 2 students" in page.inner_text("#flagged")
     assert page.inner_text("#flagged").count("SyntaxError") == 1
     assert "Does not count" in page.inner_text(".public") and "Counts for 30 points" in page.inner_text(".private")
