@@ -67,11 +67,23 @@ def measure(link: str, pid: int, presses: int) -> None:
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(f"{link}a/sums/next")
+        tools = page.context.new_cdp_session(page)
+        tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def both() -> tuple[float, float]:
+            metrics = {one["name"]: one["value"] for one in tools.send("Performance.getMetrics")["metrics"]}
+            return cpu(pid), 1000 * metrics["TaskDuration"]
+
         for key in ("ArrowRight", "Enter"):
-            before = cpu(pid)
-            times = [page.evaluate(PRESS, key) for _ in range(presses)]
-            used = (cpu(pid) - before) / presses
-            print(f"{key:12} median {statistics.median(times):.0f} ms, slowest {max(times):.0f}; server CPU {used:.0f}")
+            times, server, browser = [], 0.0, 0.0
+            for _ in range(presses):
+                time.sleep(0.6)  # a marker reads meanwhile
+                before = both()
+                times.append(page.evaluate(PRESS, key))
+                after = both()
+                server, browser = server + after[0] - before[0], browser + after[1] - before[1]
+            print(f"{key:12} median {statistics.median(times):.0f} ms, slowest {max(times):.0f};", end=" ")
+            print(f"mean CPU {server / presses:.0f} in the server, {browser / presses:.0f} in the page")
     for path in ("", "groups", "markers", "history"):
         before, start = cpu(pid), time.perf_counter()
         urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{link}a/sums/{path}").read()
@@ -82,7 +94,7 @@ def measure(link: str, pid: int, presses: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=1000)
-    parser.add_argument("--presses", type=int, default=30)
+    parser.add_argument("--presses", type=int, default=20)
     parser.add_argument("--keep", type=Path, help="A folder in which the class is kept for the next run")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:

@@ -11,12 +11,12 @@ from urllib.parse import urlsplit
 _PAGES = itertools.count()
 
 
-def pdf(words):
+def pdf(words, catalog=""):
     """The least that a viewer opens."""
     text = f"BT /F1 18 Tf 60 720 Td ({words}) Tj ET"
     font = "<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
     objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Catalog/Pages 2 0 R{catalog}>>",
         "<</Type/Pages/Kids[3 0 R]/Count 1>>",
         f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources{font}>>",
         f"<</Length {len(text)}>>stream\n{text}\nendstream",

@@ -142,6 +142,12 @@ class Store:
             found.append(replace(summary, student=student, tests=sys.intern(summary.tests)))  # most share one copy
         return found
 
+    def state(self, assignment: str) -> int:
+        """A number that changes with the students or their summaries, and is far quicker to get than they are."""
+        students = self._db.execute("select value from facts where name = 'students'").fetchone()
+        results = self._db.execute("select student, summary from results where assignment = ?", [assignment])
+        return hash((students, *results))
+
     def result(self, assignment: str, student: str) -> Result | None:
         """What the tests gave, before marks and lateness, and without any files."""
         row = self._db.execute(f"select record from tested {_OF}", [assignment, student]).fetchone()

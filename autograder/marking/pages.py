@@ -83,7 +83,8 @@ def next_student(sitting: Sitting) -> Answer:
 def student_screen(sitting: Sitting, handle: str) -> str:
     """After a save the page asks for the rubric alone, and for another tab the work alone."""
     queue, student, only = _queue(sitting, handle), sitting.student(handle), request.headers.get("X-Only", "")
-    sitting.desk.visit(sitting.marker.name, sitting.name, queue.test, student.id)
+    if only != "work":
+        sitting.desk.visit(sitting.marker.name, sitting.name, queue.test, student.id)
     names: dict[str, Any] = {"among": request.args.get("among", ""), "wanted": request.args.get("tab", "")}
     if only != "work":
         names |= screen.rubric_pane(sitting, student, queue.test)

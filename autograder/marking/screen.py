@@ -14,6 +14,7 @@ from ..formats.text import number
 from ..reports.notebook import notebook_html
 from ..reports.view import staff_view
 from .highlight import highlighted
+from .pdf import may_have_script
 from .rubric import notes_in
 from .sitting import Reusable, Sitting, Student
 from .work import WITH_LINES, Handed
@@ -91,6 +92,7 @@ def work_pane(sitting: Sitting, student: Student, test: str, tab_id: str) -> dic
     return {
         "handed": handed,
         "tab": tab,
+        "scripted": tab.kind == "pdf" and may_have_script(tab.data),
         "notebook": notebook,
         "rest": "" if rest == notebook else rest,
         "lines": highlighted(tab.name or "cells.py", tab.data) if tab.kind in WITH_LINES else [],

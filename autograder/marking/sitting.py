@@ -37,6 +37,9 @@ class Reusable(NamedTuple):
     revision: int
 
 
+_known: dict[tuple[str, bool], tuple[int, dict[str, Student]]] = {}  # by assignment, and whether names are hidden
+
+
 class Sitting:
     def __init__(self, desk: Desk, store: Store, marker: Marker, name: str) -> None:
         self.desk, self.store, self.marker, self.name = desk, store, marker, name
@@ -50,10 +53,16 @@ class Sitting:
     @functools.cached_property
     def students(self) -> dict[str, Student]:
         """By id. With names hidden, their order is hidden too."""
+        place, state = (self.name, self.marker.hides_names), self.store.state(self.name)
+        if place not in _known or _known[place][0] != state:
+            _known[place] = state, self._read_students()
+        return _known[place][1]
+
+    def _read_students(self) -> dict[str, Student]:
         summaries = {summary.student: summary for summary in self.store.summaries(self.name)}
         found = []
         for one in self.store.students():
-            handle = _handle(self.desk.salt, self.name, one.id)
+            handle = digest([self.desk.salt, self.name, one.id])[:12]
             label = f"Student {handle[:5]}" if self.marker.hides_names else one.name or one.id
             found.append(Student(one.id, handle, label, one.section, summaries.get(one.id)))
         found.sort(key=lambda student: student.handle if self.marker.hides_names else student.id)
@@ -108,8 +117,3 @@ class Sitting:
         history = self.store.history(self.name, EVERYONE)
         latest = {mark.cell: mark for mark in history if mark.cell[:2] == ("note", test)}
         return [Reusable(cell.criterion, Note.of(m.value), m.revision) for cell, m in latest.items() if m.value]
-
-
-@functools.lru_cache(maxsize=50_000)
-def _handle(salt: str, assignment: str, student: str) -> str:
-    return digest([salt, assignment, student])[:12]

@@ -31,8 +31,10 @@ def bare(test: TestResult, said: str = "") -> TestResult:
 
 def _key(test: TestResult) -> tuple[str, str] | None:
     """The same for tests that one fix would mend. None where there is nothing to fix."""
-    if test.by_hand or test.earned is None:
+    if test.earned is None:
         return None
+    if test.by_hand:
+        return ("marked", test.key) if test.earned < test.points else None
     verdict = bare(test).verdict
     if test.passed:  # a question's rule may have taken its points, and then says so last
         return ("rule", verdict.message.rpartition("\n")[2]) if test.points and not test.earned else None
@@ -41,6 +43,13 @@ def _key(test: TestResult) -> tuple[str, str] | None:
     if verdict.outcome != "wrong":
         return "stopped", verdict.message
     return ("hint", test.hint) if test.hint else ("test", f"{test.key} {test.name}")
+
+
+def _marked_down(test: TestResult) -> str:
+    short = [
+        part.title for part in test.marking if part.title and part.earned is not None and part.earned < part.points
+    ]
+    return f"Staff took points off under: {'; '.join(short)}." if short else "Staff took points off."
 
 
 def causes(tests: list[TestResult]) -> list[Cause]:
@@ -53,5 +62,7 @@ def causes(tests: list[TestResult]) -> list[Cause]:
     for (kind, words), alike in groups.items():
         hint = next((test.hint for test in alike if test.hint), "")
         message = words if kind in ("rule", "stopped") else "" if hint else bare(alike[0]).verdict.message
+        if kind == "marked":
+            message = _marked_down(alike[0])
         found.append(Cause(alike, worth(alike) - earned(alike), message, hint))
     return sorted(found, key=lambda cause: (cause.follows, -cause.cost))

@@ -53,7 +53,8 @@ function submit(element, more = {}) {
   if (waiting.length === 1) saving = saveAll();
 }
 
-function putBack({element, typed}) {
+function putBack({element, typed, asked}) {
+  if (asked.line && $("#line")) $("#line").value = asked.line;
   for (const {field, value, before} of typed) {
     const now = field.value;
     field.defaultValue = before;

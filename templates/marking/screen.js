@@ -33,14 +33,14 @@ async function drawWork() {
   drawLines();
   const frame = $("[data-shows]");
   URL.revokeObjectURL(shownFile);
-  if (!frame) return;
+  if (!frame || frame.hidden) return;
   try {
     const response = await fetch(frame.dataset.shows);
     if (!response.ok) throw new Error();
     const copy = new Blob([await response.blob()], {type: frame.dataset.type ?? "image/png"});
     if (!frame.isConnected) return;
     shownFile = URL.createObjectURL(copy);
-    frame.src = shownFile + (frame.dataset.type ? "#navpanes=0&view=FitH" : "");
+    frame.src = shownFile + (frame.dataset.view ?? "");
   } catch {
     if (frame.isConnected) tell("The file could not be loaded.", "bad", "Try again", () => { tell(""); drawWork(); });
   }
@@ -49,6 +49,9 @@ async function drawWork() {
 function arrive() {
   choose(Math.max(0, criteria().findIndex(part => !part.classList.contains("marked"))), false);
   drawWork();
+  // Colouring source is the slowest step, and the server remembers what it has coloured.
+  const {ahead} = $("#bar").dataset;
+  if (ahead && $(".code")) setTimeout(() => fetch(withTab(ahead), {headers: {"X-Only": "work"}}).catch(() => {}), 200);
 }
 
 function withTab(address) {
@@ -193,6 +196,13 @@ document.addEventListener("click", event => {
   if (target.closest(".full")) $$("button.toggle:has(.cost)", part).forEach(button => button.ariaPressed = false);
   toggle(target.closest("button.toggle"));
   showTab(target.closest("button[data-tab]")?.dataset.tab);
+  if (target.matches("#held button")) {
+    $("#held").remove();
+    $("[data-shows]").hidden = false;
+    drawWork();
+  }
+  if (target.closest("#show-keys")) KEYS["?"]();
+  if (target.closest("#show-flags")) $("#flags").scrollIntoView({block: "center"});
   if (target.matches(".code li > b")) {
     $("#line").value = $$(".code > li").indexOf(target.parentElement) + 1;
     drawLines();

@@ -2,10 +2,13 @@
 
 import json
 import re
+import zlib
 
 import pytest
 from classes import HALF, LATE, RIGHT, SUMS, WRONG, Class, hand_in, table, until
 from markers import App, pdf
+
+from autograder.marking.pdf import may_have_script
 
 RUBRIC = "- {name: Style, points: 5, rubric: [{title: Names, points: 3}, {title: Layout, points: 2}]}\n"
 
@@ -180,3 +183,12 @@ def test_a_group_is_marked_once_and_marks_follow_a_new_id(course):
         assert run.totals == {"1": "14", "2": "14", "3": ""} and "Cramped" in run.read("2")
         kim.ask("full", 404, part="Layout")
         assert "2 of 3 marked" in app.open("Ann").text
+
+
+def test_a_script_is_found_in_a_pdf():
+    def packed(objects):
+        return pdf("x") + b"5 0 obj<</Type/ObjStm/Filter/FlateDecode>>\nstream\n" + objects + b"\nendstream"
+
+    script = "/OpenAction<</S/J#61vaScript/J#53(1)>>"
+    assert not any(map(may_have_script, [pdf("On JavaScript and /JSON"), packed(zlib.compress(b"<</Type/Font>>"))]))
+    assert all(map(may_have_script, [pdf("x", script), packed(zlib.compress(script.encode())), packed(b"locked")]))

@@ -99,6 +99,7 @@ def test_two_markers_mark_a_class_through_a_run_and_a_crash(course, tabs):
     sheet = {row["student"]: row for row in table(first.folder / "marks/knn.csv")}
     for row in table(first.folder / "gradebook.csv"):
         student, (name, points) = row["student"], given[row["student"]]
+        assert "changed" not in row["notes"]
         assert float(row["knn"]) == pytest.approx(tested[student] + points)
         report = (first.folder / f"outbox/knn/{student}.html").read_text(encoding="utf-8")
         words = ["range of k: 3.5 of 5", "measured: 2 of 2", f"choice of k: {points - 5.5:g} of 3", "more values of k"]
@@ -166,6 +167,7 @@ def test_nothing_that_a_student_sent_is_active(course, tabs):
         "solution.py": f"{HALF}WHY = {markup!r}\nprint(WHY)",
         "lab.ipynb": json.dumps({"nbformat": 4, "cells": cells}),
     }
+    files["script.pdf"] = pdf("A report", "/OpenAction<</S/JavaScript/JS(app.alert(4))>>")
     for student in ("<i onclick=alert(3)>", "sam"):
         course.write(files, f"work/{student}")
     Class(course, "work")
@@ -178,8 +180,8 @@ def test_nothing_that_a_student_sent_is_active(course, tabs):
         for name in names:
             page.locator(".tabs").get_by_role("button", name=name, exact=True).click()
             expect(page.locator(".tabs [aria-current]")).to_have_text(name)
-            assert not page.locator("#app script, [onerror], [onclick], iframe").count()
-            assert markup in page.text_content("#pane") or name in ("plot.png", "report.pdf")
+            assert not page.locator("#app script, [onerror], [onclick], iframe[src], iframe:visible").count()
+            assert markup in page.text_content("#pane") or name.endswith((".png", ".pdf"))
         page.get_by_role("button", name="Its code").click()
         keys(page, "l", ["2"], "Enter", "c", ["Not code"], "Enter")
         expect(page.locator(".code li:nth-child(2) .notice")).to_have_text("Not code")
