@@ -86,7 +86,7 @@ def course(exercise: Exercise, students: int) -> dict[str, str]:
         f"    {exercise.run} <$case | cmp -s - ${{case%.in}}.ans && echo passed\ndone >out.txt\nexit 0\n"
     )
     for n in range(students):
-        source = exercise.source.replace("a + b", "(a ? a + b : 0)") if is_wrong(n) else exercise.source
+        source = exercise.source.replace("a + b", "(a != 0 ? a + b : 0)") if is_wrong(n) else exercise.source
         files[f"class/s{n:04}/{exercise.file}"] = f"{source}// student {n}\n"
     return files
 

@@ -14,6 +14,7 @@ import pytest
 import yaml
 from helpers import ROOT, Course
 from services import AS_ROOT, NO_LANDLOCK, Gradescope, entry, export, open_folder, points, python310, submitted
+from toolchains import SUM, assignment, needs
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="Gradescope is Linux"),
@@ -430,3 +431,13 @@ def test_advice_follows_the_limits_and_exports_do_not_nest(course):
     with zipfile.ZipFile(course.folder / "assignments/sums/out.zip") as bundle:
         assert not [name for name in bundle.namelist() if name.endswith(".zip")]
         assert bundle.read("course.seed") == (course.folder / "course.seed").read_bytes()
+
+
+@needs("g++", "javac")
+@pytest.mark.parametrize("wall", WALLS)
+def test_built_languages_run_there(upload, course, wall):
+    assignment(course, ["*"], own={"reference/sum.c": SUM["sum.c"]})
+    platform = upload(course)
+    for file in ("sum.cpp", "Sum.java"):
+        assert platform.run({file: SUM[file]}, env=wall)["score"] == 1
+    assert "at a.c, line 1" in platform.run({"a.c": "int main() { *(int *)0 = 1; }"}, env=wall)["tests"][0]["output"]
