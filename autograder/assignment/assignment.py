@@ -13,6 +13,8 @@ import yaml
 
 from ..checks.context import FROZEN, Context, Materials
 from ..checks.data import DataSpec, Rows
+from ..checks.junit import JUnit
+from ..checks.program import Program
 from ..checks.whole_run import WholeRun
 from ..errors import GraderError, UsageError
 from ..formats.files import Files
@@ -137,8 +139,8 @@ class Assignment:
         """Those that `files` allows."""
         endings = (Path(name).suffix for entry in self.spec.files for name in options(entry))
         named = [self.registry.languages[ending] for ending in endings if ending in self.registry.languages]
-        drivers = (self._language_of_driver(item.test) for item in self.items.values())
-        return named or list(dict.fromkeys(filter(None, drivers)))
+        drivers = (kind for item in self.items.values() for kind in self._languages_of_driver(item.test))
+        return named or list(dict.fromkeys(drivers))
 
     def _check_languages(self) -> None:
         known, spec = self.registry.languages, self.folder / SPEC
@@ -158,19 +160,25 @@ class Assignment:
             name for entry, name in zip(self.spec.files, own, strict=True) if test.file in (entry, *options(entry))
         )
         names = list(dict.fromkeys([next(meant, test.file) or own[0], *own]))
-        known = (languages[Path(name).suffix] for name in names if Path(name).suffix in languages)
-        language = next(known, None) or self._language_of_driver(test) or languages[".py"]
+        known = [languages[Path(name).suffix] for name in names if Path(name).suffix in languages]
+        is_chosen = names[0] not in self.spec.files and names[0] in own
+        if not isinstance(test.check, Program | JUnit) and not (is_chosen and test.check.sources()):
+            known = [kind for kind in known if not kind.only_programs]  # a suite may build the files in its own way
+        elif not test.file and not is_chosen:
+            known.sort(key=lambda kind: kind.only_programs)  # C beside Python is taken to serve it
+        if not known and isinstance(test.check, Program | JUnit):
+            known = self._languages_of_driver(test)
+        language = known[0] if known else languages[".py"]
         sources = [name for name in names if Path(name).suffix in language.endings]
         return language(), sources + [name for name in names if Path(name).suffix in language.headers]
 
-    def _language_of_driver(self, test: Test) -> type[Language] | None:
+    def _languages_of_driver(self, test: Test) -> list[type[Language]]:
         """For an assignment in which students write only a header. A C++ driver may come with a library in C."""
-        languages = self.registry.languages
-        for kind in reversed(languages.values()):
+        for kind in reversed(self.registry.languages.values()):
             has_header = any(name.endswith(kind.headers) for name in self.spec.files)
             if has_header and any(name.endswith(kind.endings) for name in self.provided | self.provided_to(test)):
-                return kind
-        return None
+                return [kind]
+        return []
 
     def code(self, test: Test, files: Files) -> tuple[Language, Code]:
         """What a test puts behind the wall, given a submission's files."""

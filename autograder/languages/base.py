@@ -29,6 +29,7 @@ class Language:
     tools: ClassVar[Mapping[str, str]] = {}  # the programs that it needs, and the Debian package of each
     readable: ClassVar[tuple[str, ...]] = ()  # what its tools read, besides the system's programs and libraries
     environment: ClassVar[Mapping[str, str]] = {}
+    only_programs: ClassVar[bool] = False  # whether checks other than `program` and `junit` take its files as data
     prepares_programs: ClassVar[bool] = True  # whether it is built, and a `program` test starts from the build
     terminal: ClassVar[bool] = True  # whether a dialogue needs one, and not pipes, to see its prompts
     last_words: ClassVar[tuple[bytes, ...]] = ()  # how its runtime starts to say where a dying process was

@@ -43,7 +43,7 @@ class Built(Preparation):
     """Each test starts among the submitted files and those that the build wrote."""
 
     def __init__(self, wall: Wall, language: "Language", code: Code) -> None:
-        super().__init__(wall, language, _without_products(code))
+        super().__init__(wall, language, _without_products(code) if language.only_programs else code)
         self._outcome: Files | Failure | None = None
         self._idle: Idle | None = None
         self._remembered = False  # whether the folder can be put back as a test found it

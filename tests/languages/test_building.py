@@ -235,3 +235,18 @@ def test_a_compiler_that_can_build_nothing_costs_no_points(course):
 def test_java_built_into_a_folder(course):
     assignment(course, ["Sum.java"], build="mkdir -p out/classes && javac -d out/classes *.java")
     assert course.grade({"Sum.java": f"package hw.one;\n{SUM['Sum.java']}"}, "-j1").score == 1
+
+
+@needs("gcc")
+def test_other_checks_take_a_c_file_as_data(course):
+    """As before there was C: a suite builds it in its own way, and Python beside it is what runs."""
+    suite = """
+    import subprocess
+    def test_compiles():
+        subprocess.run(["gcc", "-c", "add.c"], check=True)
+    """
+    assignment(course, ["add.c"], [{"name": "s", "pytest": "test_c.py"}], {"test_c.py": suite, "reference/add.c": ADD})
+    assert course.grade({"add.c": ADD}).score == 1
+    assignment(course, ["add.c", "sum.py"], [program("python"), program("c", file="add.c")], name="both")
+    graded = course.grade({"add.c": ADD, "sum.py": SUM["sum.py"]}, assignment="both")
+    assert graded.outcomes == {"python": "passed", "c": "exception"}

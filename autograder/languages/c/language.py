@@ -47,6 +47,7 @@ class C(Language):
     headers = _HEADERS
     includes = (*_C, *_CPP, *_HEADERS, ".o", ".a")
     tools = {"gcc": "build-essential"}
+    only_programs = True
     last_words = (b"[Stopped: ", b"terminate called ", b"=" * 65 + b"\n")  # crash.c's, C++'s, the sanitizer's
     sample = ("sample.c", '#include <stdio.h>\nint main(void) { return puts(""); }\n')
     compiler = "gcc"

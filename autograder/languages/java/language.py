@@ -26,6 +26,7 @@ class Java(Language):
     tools = {"javac": "default-jdk-headless"}
     sample = ("Sample.java", "class Sample {}\n")
     terminal = False
+    only_programs = True
     last_words = (b'Exception in thread "main" ',)
     failing_statuses = (1,)
 

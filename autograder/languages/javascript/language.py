@@ -27,6 +27,7 @@ class JavaScript(Language):
     environment = {"OPENSSL_CONF": "/dev/null"}
     sample = ("sample.js", "\n")
     terminal = False
+    only_programs = True
     last_words = (_UNCAUGHT.encode(), _HEAP_FULL.encode())
     failing_statuses = (1, 7, 134)
 

@@ -27,7 +27,7 @@ GRADER_NEEDS: tuple[str, ...] = (
     "tzdata",
     "yaml",
 )
-GRADER_NEEDS += ("IPython", "nbformat")  # a notebook may be handed in for any Python file
+GRADER_NEEDS += ("IPython", "markdown_it", "nbformat", "pygments")  # a notebook may be handed in for any Python file
 
 
 def pack(snapshot: Snapshot, course: Course, daily_limit: int | None) -> Files:
