@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from classes import Class
 from helpers import Course
-from test_wall import processes_with
+from test_wall import NOBODY, processes_with
 from toolchains import SUM, assignment, needs, program
 
 pytestmark = [pytest.mark.skipif(sys.platform != "linux", reason="the wall needs Linux"), needs("gcc", "make")]
@@ -67,9 +67,17 @@ def outside():
             listener.accept()
 
 
-@pytest.mark.parametrize("sanitize", [False, True])
-def test_a_c_program(outside, sanitize):
+@pytest.mark.parametrize(("user", "sanitize"), [(None, False), (None, True), (0, False), (NOBODY, False)])
+def test_a_c_program(outside, user, sanitize, request):
+    """With a `user`, on a Python that all can read: root then gives the tests a user of their own."""
     course, target, port, pid = outside
+    env, who = {"STAFF_TOKEN": "secret"}, {}
+    if user is not None:
+        if os.geteuid():
+            pytest.skip("needs root")
+        public = request.getfixturevalue("public")
+        course.command = [str(public / "venv/bin/python"), "-m", "autograder"]
+        env["LD_LIBRARY_PATH"], who = str(public / "python/lib"), {"user": user, "group": user, "extra_groups": []}
     mark, spec = uuid.uuid4().hex, course.folder / "assignments/sums/spec.yaml"
     refused = [f"read {spec}", f"read {target}", f"write {target}", f"write {target}.new", f"connect {port}"]
     refused += [f"signal {pid}", "getenv STAFF_TOKEN", f"linger {mark}"]
@@ -81,7 +89,7 @@ def test_a_c_program(outside, sanitize):
         program("spin", "spin 0", limits={"time": 0.3}),
     ]
     assignment(course, ["a.c"], tests, sanitize=sanitize)
-    graded = course.grade({"a.c": PROBE}, "-j1", env={"STAFF_TOKEN": "secret"})
+    graded = course.grade({"a.c": PROBE}, "-j1", env=env, **who)
     stopped = {name: outcome for name, outcome in graded.outcomes.items() if outcome != "passed"}
     assert stopped == {"swarm": "limit", "hoard": "memory", "spin": "timeout"}
     assert not processes_with(mark)
