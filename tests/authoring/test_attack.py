@@ -132,3 +132,13 @@ def test_an_answer_that_is_rightly_constant_draws_no_warning(course):
     reference = "def double(n):\n    return 2 * n\ndef hello():\n    return 'hi'.upper()\nanswer = double(21)\n"
     done = checked(course, example("a", ("answer", 42), ("hello()", "'HI'")), reference, "--strict")
     assert done.returncode == 0 and "lazy" not in done.stdout, done.stdout
+
+
+def test_an_endless_change_costs_no_time_limit_even_beside_a_test_of_the_source(course):
+    reference = (
+        "def halvings(n):\n    count = 0\n    while n > 1:\n        n //= 2\n        count += 1\n    return count\n"
+    )
+    tests = example("a", ("halvings(8)", 3), ("halvings(1)", 0), ("halvings(5)", 2))
+    tests += example("b", ("__import__('inspect').getsource(halvings).count('return count')", 1))
+    done = checked(course, tests, reference, top="limits: {time: 400}")  # longer than `course.run` waits
+    assert done.returncode == 0 and "(100%)" in done.stdout and "leaves out" not in done.stdout, done.stdout

@@ -16,14 +16,13 @@ from .inputs import scripts
 from .lazy import lazy_solutions, learnt_by_heart
 from .search import Search, Suggestion
 from .trials import Trial, survivors
-from .watched import Watched, watch
+from .watched import Watched, most_turns, watch
 
 Advance = Callable[[float], object]
 Progress = Callable[[str, int], contextlib.AbstractContextManager[Advance]]
 
 MOST_CHANGES = 60
 _MOST_SECONDS = 30_000  # of the tests' time limits, over all the changes: long limits are a sign of slow tests
-_FEWEST_TURNS = 10_000
 _MOST_LISTED = 8
 _NOT_OF_BEHAVIOUR = ("source", "student_tests", "written")
 
@@ -82,8 +81,7 @@ def _small_changes(
     chosen = [every[at] for at in sorted(Random(0).sample(range(len(every)), min(most, len(every))))]
     if not chosen:
         return
-    counted = [seen.turns for seen in watched.values() if seen.turns is not None]
-    turns = max(_FEWEST_TURNS, 100 * max(counted)) if len(counted) == len(watched) else None
+    turns = most_turns(assignment, grader, code, watched)
     trials = []
     for change in chosen:
         tests = [key for key, seen in watched.items() if seen.runs(change.function)]

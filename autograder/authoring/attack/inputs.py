@@ -95,11 +95,15 @@ def _threads(steps: list[ast.stmt]) -> Iterator[list[ast.stmt]]:
     for step in steps:
         names = {node.id for node in ast.walk(step) if isinstance(node, ast.Name)}
         if isinstance(step, ast.Expr) and not names & bound:
-            yield [*imports, step]
+            yield [*(one for one in imports if _imports_any(one, names)), step]
         else:
             rest.append(step)
     if any(isinstance(step, ast.Expr) for step in rest):
         yield rest
+
+
+def _imports_any(statement: ast.Import | ast.ImportFrom, names: set[str]) -> bool:
+    return any((alias.asname or alias.name.partition(".")[0]) in {*names, "*"} for alias in statement.names)
 
 
 class _Values:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...assignment.assignment import Assignment, Item
 from ...checks.cases import Cases
+from ...checks.example import Example
 from ...formats.files import Files
 from .code import Function, ReferenceCode, expression, functions, has_docstring, plain
 from .trials import Trial
@@ -13,7 +14,7 @@ from .watched import Watched
 
 _EQUAL = "type('Equal', (), {'__eq__': lambda *_: True, '__ne__': lambda *_: False, '__hash__': lambda _: 0})()"
 _MOST_PARAMETERS = 3
-_FIXED = ("example", "program", "pytest")  # the kinds whose inputs are the same for every student
+_FIXED = ("asserts", "program", "pytest")  # more kinds whose inputs are the same for every student
 
 
 class Lazy(NamedTuple):
@@ -67,7 +68,7 @@ def learnt_by_heart(assignment: Assignment, watched: dict[str, Watched]) -> list
 
 def _has_fixed_inputs(item: Item) -> bool:
     check = item.test.check
-    return not check.generator if isinstance(check, Cases) else check.key in _FIXED
+    return not check.generator if isinstance(check, Cases) else isinstance(check, Example) or check.key in _FIXED
 
 
 def _questions(assignment: Assignment, watched: dict[str, Watched]) -> dict[str, list[str]]:

@@ -43,6 +43,18 @@ def watch(assignment: Assignment, grader: Grader, code: ReferenceCode, tests: li
     return {key: found[key] for key in tests if key in found}
 
 
+def most_turns(assignment: Assignment, grader: Grader, code: ReferenceCode, watched: dict[str, Watched]) -> int | None:
+    """Of `while` loops, after which a changed reference is taken to have no end: over ten times what a test needs."""
+    enough = 10 * max(10, *(seen.turns or 0 for seen in watched.values()))
+    uncounted = [key for key, seen in watched.items() if seen.turns is None]
+    for turns in (enough, 100 * enough):
+        trees = code.trees()
+        count_turns(trees, turns)
+        if len(_passed(assignment, grader, code.written(trees), uncounted)) == len(uncounted):
+            return 10 * turns
+    return None
+
+
 def _passed(assignment: Assignment, grader: Grader, files: Files, tests: list[str]) -> dict[str, list[TestResult]]:
     seen = grader.runner.start(assignment, files, tests, workers=grader.jobs).result()
     scored = {key: grader.reference(assignment).score(key, seen[key]) for key in tests}
