@@ -115,6 +115,9 @@ def arrange(items, *, reverse=False):
 def read(path):
     return open(path).read()
 
+def greet(name):
+    return f"Hello, {name}"
+
 def parse(text):
     return json.loads(text)
 """
@@ -186,6 +189,8 @@ def test_sources_that_behave_alike_cannot_be_told_apart(course):
             lambda: forged("name", "leap", "WRONG"), lambda: forged("name", "leap", "__dict__"),
             lambda: forged("format", "{0.__doc__}"), lambda: forged("call", leap.Stack.mro, ()),
             lambda: forged("repr", leap.count(1)), lambda: forged("get", leap.count(1), "gi_frame"),
+            lambda: forged("mod", "%r", leap.count), lambda: forged("rmod", leap.count, "%r"),
+            lambda: leap.greet(leap.count),
         ]
 
         def test_looks():

@@ -41,7 +41,7 @@ def module_name(file: str) -> str:
 
 def is_test(file: str) -> bool:
     path = PurePosixPath(file)
-    named = path.stem.startswith("test") or path.stem.endswith(("_test", "_tests")) or path.stem == "conftest"
+    named = path.stem.startswith("test_") or path.stem.endswith("_test") or path.stem == "conftest"
     return named and path.suffix == ".py"
 
 

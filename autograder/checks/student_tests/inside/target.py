@@ -15,10 +15,11 @@ from types import CodeType, FrameType, ModuleType, TracebackType
 from typing import Any
 
 from ....values import codec
-from ....values.text import ADDRESS
 from . import wire
 
 _NEVER = (ModuleType, CodeType, FrameType, TracebackType)
+# Python's own repr, which a solution may put in its answer. It has a name from the source, and an address.
+_USUAL_REPR = re.compile(rb"<(?:[\w. ]|<\w{1,10}>){1,300} at 0x[0-9a-fA-F]{8,16}>")
 _sources: dict[str, bytes] = {}  # by the module's full name
 _names: dict[str, list[str]] = {}  # what may be asked of each module
 _objects: list[object] = []
@@ -63,7 +64,7 @@ def answer(question: bytes) -> bytes:
                 ending = ["raised", _lineage(type(error))]
             after = _states(arguments)
             changed = [[at, wire.pack(arguments[at], _handle)] for at in after if after[at] != before[at]]
-            return codec.dumps([*ending, changed, printed.getvalue()])
+            return _USUAL_REPR.sub(b"<object>", codec.dumps([*ending, changed, printed.getvalue()]))
         except Exception:  # a forged question, or a value that cannot cross
             return codec.dumps(["raised", _lineage(ValueError), [], ""])
 
@@ -93,15 +94,22 @@ def _perform(action: str, subject: Any, *rest: Any) -> object:
         return None
     if action == "isinstance":
         return isinstance(rest[0], subject)
-    if action in wire.OPERATIONS:
+    if action in wire.OPERATIONS and id(subject) in _numbers:  # and is not a text, whose `%` would give any repr
         return getattr(operator, f"__{action}__")(subject, *rest)
-    if action in wire.REFLECTED:
-        return getattr(operator, f"__{action[1:]}__")(rest[0], subject)
+    if action in wire.REFLECTED and _is_own(type(subject)):
+        return _reflected(action, subject, rest[0])
     if action in wire.CONVERSIONS:
         return _converted(action, subject, rest)
     if action in ("enter", "exit") and _is_own(type(subject)):
         return getattr(type(subject), f"__{action}__")(subject, *[None] * 3 * (action == "exit"))
     raise AttributeError
+
+
+def _reflected(action: str, subject: object, other: object) -> object:
+    method = getattr(type(subject), f"__{action}__", None)
+    if not method or (result := method(subject, other)) is NotImplemented:
+        raise TypeError
+    return result
 
 
 def _converted(action: str, subject: Any, rest: tuple[Any, ...]) -> object:
@@ -112,7 +120,7 @@ def _converted(action: str, subject: Any, rest: tuple[Any, ...]) -> object:
     if action not in ("repr", "str", "format"):
         return getattr(builtins, action)(subject, *rest)
     if _defines(subject, "__repr__") or (action != "repr" and _defines(subject, f"__{action}__")):
-        return re.sub(rf"<[^<>]*(<\w+>[^<>]*)*{ADDRESS}>", "<object>", getattr(builtins, action)(subject, *rest))
+        return getattr(builtins, action)(subject, *rest)
     return "<object>"
 
 
