@@ -142,3 +142,12 @@ def test_an_endless_change_costs_no_time_limit_even_beside_a_test_of_the_source(
     tests += example("b", ("__import__('inspect').getsource(halvings).count('return count')", 1))
     done = checked(course, tests, reference, top="limits: {time: 400}")  # longer than `course.run` waits
     assert done.returncode == 0 and "(100%)" in done.stdout and "leaves out" not in done.stdout, done.stdout
+
+
+def test_a_programs_input_is_varied(course):
+    reference = "age = int(input('Age? '))\nprint('adult' if age >= 18 else 'child')\n"
+    tests = "- {name: a, program: {inputs: [{stdin: '40'}, {stdin: '5'}]}}\n"
+    done = checked(course, tests, reference)
+    assert 'program: {"stdin": "18"}' in suggested(done), done.stdout
+    again = checked(course, tests + suggested(done), reference)
+    assert again.returncode == 0 and "(100%)" in again.stdout, again.stdout

@@ -12,10 +12,11 @@ from ...sandbox.wall import Wall
 from ..findings import Finding
 from .changes import Change, changes
 from .code import ReferenceCode, count_turns
-from .inputs import scripts
+from .inputs import Values, scripts
 from .lazy import lazy_solutions, learnt_by_heart
 from .search import Search, Suggestion
 from .trials import Trial, survivors
+from .typed import TypedSearch
 from .watched import Watched, most_turns, watch
 
 Advance = Callable[[float], object]
@@ -24,6 +25,7 @@ Progress = Callable[[str, int], contextlib.AbstractContextManager[Advance]]
 MOST_CHANGES = 60
 _MOST_SECONDS = 30_000  # of the tests' time limits, over all the changes: long limits are a sign of slow tests
 _MOST_LISTED = 8
+_TURNS_FOR_AN_INPUT = 10_000  # of `while` loops, past which a program's input is taken to be outside the task
 _NOT_OF_BEHAVIOUR = ("source", "student_tests", "written")
 
 
@@ -123,14 +125,17 @@ def _holes(
 ) -> dict[Suggestion, list[Change]]:
     """Tests to add, each with the changes that it catches. `missed` has the tests that reach each change."""
     found: dict[Suggestion, list[Change]] = {}
-    trees = code.trees()
-    if not missed or not (varied := scripts(assignment, trees, watched)):
+    if not missed:
         return found
-    right = [assignment.reference, *(files for solution in assignment.solutions for files in solution.forms)]
+    trees, bounded = code.trees(), code.trees()
+    count_turns(bounded, _TURNS_FOR_AN_INPUT)
+    others = [files for solution in assignment.solutions for files in solution.forms]
     with contextlib.closing(Wall(grader.runner.confined, (*grader.runner.secrets, str(assignment.folder)))) as wall:
-        search = Search(assignment, wall, trees, right, varied)
+        calls = Search(assignment, wall, trees, [assignment.reference, *others], scripts(assignment, trees, watched))
+        typed = TypedSearch(assignment, wall, Values(trees), [code.written(bounded), *others], list(watched))
         for change, tests in missed:
-            if test := search.test_for(_changed(code, change), tests or list(watched)):
+            test = calls.test_for(_changed(code, change), tests or list(watched))
+            if test := test or typed.test_for(_changed(code, change, 10 * _TURNS_FOR_AN_INPUT)):
                 found.setdefault(test, []).append(change)
             advance(1)
     return found

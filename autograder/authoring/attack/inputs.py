@@ -30,10 +30,10 @@ def scripts(assignment: Assignment, trees: Trees, watched: dict[str, Watched]) -
     """The tests' own, then those with one value changed, and then with two."""
     by_test = [sorted(_own(assignment.items[key], trees, seen), key=_size) for key, seen in watched.items()]
     starts: dict[tuple[str, ...], Script] = {}
-    for script in _in_turn(by_test):
+    for script in in_turn(by_test):
         if _size(script) <= _LONG and len(starts) < _MOST_STARTS:
             starts.setdefault(script.steps, script)
-    values = _Values(trees)
+    values = Values(trees)
     found, random = dict(starts), Random(0)
 
     def add(varied: Iterable[Script], share: float) -> None:
@@ -44,7 +44,7 @@ def scripts(assignment: Assignment, trees: Trees, watched: dict[str, Watched]) -
             used += _size(script) if script.steps not in found else 0
             found.setdefault(script.steps, script)
 
-    add(_in_turn([_varied(script, values) for script in sorted(starts.values(), key=_size)]), 3 / 4)
+    add(in_turn([_varied(script, values) for script in sorted(starts.values(), key=_size)]), 3 / 4)
     once = random.choices(list(found.values()), k=_MOST_SCRIPTS // 2) if found else []
     add((twice for script in once for twice in islice(_varied(script, values, random), 1)), 1)
     return list(found.values())
@@ -54,7 +54,7 @@ def _size(script: Script) -> int:
     return sum(map(len, script.steps))
 
 
-def _in_turn(lists: list[Any]) -> Iterator[Any]:
+def in_turn(lists: list[Any]) -> Iterator[Any]:
     return (item for item in chain.from_iterable(zip_longest(*lists)) if item is not None)
 
 
@@ -106,7 +106,7 @@ def _imports_any(statement: ast.Import | ast.ImportFrom, names: set[str]) -> boo
     return any((alias.asname or alias.name.partition(".")[0]) in {*names, "*"} for alias in statement.names)
 
 
-class _Values:
+class Values:
     """What to try in place of a value: first what the reference itself mentions."""
 
     def __init__(self, trees: Trees) -> None:
@@ -144,13 +144,13 @@ class _Values:
         return sorted(tried, key=lambda one: (one < 0) != (value < 0))  # a new sign may be outside the task
 
 
-def _varied(script: Script, values: _Values, random: Random | None = None) -> Iterator[Script]:
+def _varied(script: Script, values: Values, random: Random | None = None) -> Iterator[Script]:
     """The script with one value changed, in every way; or with `random`, in any order."""
     tree = ast.parse("\n".join(script.steps))
     slots = list(_slots(tree))
     others = [value for _, _, value in slots]
     ways = [[(at, new) for new in values.instead_of(value, others) if new != value] for at, value in enumerate(others)]
-    chosen = list(_in_turn(ways))
+    chosen = list(in_turn(ways))
     for at, new in random.sample(chosen, len(chosen)) if random else chosen:
         holder, position, _ = slots[at]
         old = holder[position]

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...assignment.assignment import Assignment, Item
-from ...checks.cases import Cases
 from ...checks.example import Example
 from ...formats.files import Files
 from .code import Function, ReferenceCode, expression, functions, has_docstring, plain
@@ -14,7 +13,7 @@ from .watched import Watched
 
 _EQUAL = "type('Equal', (), {'__eq__': lambda *_: True, '__ne__': lambda *_: False, '__hash__': lambda _: 0})()"
 _MOST_PARAMETERS = 3
-_FIXED = ("asserts", "program", "pytest")  # more kinds whose inputs are the same for every student
+_FIXED = ("asserts", "cases", "program", "pytest")  # more kinds whose inputs are the same for every student
 
 
 class Lazy(NamedTuple):
@@ -68,7 +67,7 @@ def learnt_by_heart(assignment: Assignment, watched: dict[str, Watched]) -> list
 
 def _has_fixed_inputs(item: Item) -> bool:
     check = item.test.check
-    return not check.generator if isinstance(check, Cases) else isinstance(check, Example) or check.key in _FIXED
+    return not getattr(check, "generator", None) and (isinstance(check, Example) or check.key in _FIXED)
 
 
 def _questions(assignment: Assignment, watched: dict[str, Watched]) -> dict[str, list[str]]:

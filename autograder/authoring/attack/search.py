@@ -2,15 +2,18 @@
 
 import ast
 import contextlib
+import functools
 import json
 import re
 import textwrap
+import zlib
 from collections.abc import Generator, Iterator
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from ...assignment.assignment import Assignment, Item
+from ...checks.base import Check
 from ...checks.example import Example
 from ...checks.verdict import Observation
 from ...formats.files import Files
@@ -40,14 +43,17 @@ class _Step(NamedTuple):
 
 class Suggestion(NamedTuple):
     question: str
-    transcript: str
+    name: str
+    check: str  # as YAML
 
     def yaml(self) -> str:
-        last = self.transcript.rpartition(">>> ")[2].partition("\n")[0]
-        given = [line[4:] for line in self.transcript.splitlines() if re.match(r">>> \w+ = ", line)]
-        name = f"{last} for {', '.join(given)}" if given else last
-        name = name if len(name) <= 70 else f"{name[:60]}... {sum(name.encode()) % 1000}"
-        return f"- name: {json.dumps(name)}\n  example: |\n{textwrap.indent(self.transcript, '    ')}"
+        name = self.name if len(self.name) <= 70 else f"{self.name[:60]}... {zlib.crc32(self.check.encode()) % 1000}"
+        return f"- name: {json.dumps(name, ensure_ascii=False)}\n{textwrap.indent(self.check, '  ')}"
+
+
+def _as_example(question: str, transcript: str) -> Suggestion:
+    typed = [line[4:] for line in transcript.splitlines() if re.match(r">>> (?!import |from )", line)]
+    return Suggestion(question, "; ".join(typed), f"example: |\n{textwrap.indent(transcript, '  ')}")
 
 
 class Search:
@@ -79,7 +85,7 @@ class Search:
             item, transcript = self.assignment.items[script.test], self._transcript(script, at)
             if self._tells_apart(item, transcript, None if is_endless else files):
                 self._found.append(script)
-                return Suggestion(item.question.id, transcript)
+                return _as_example(item.question.id, transcript)
         return None
 
     def _is_fit(self, done: list[_Step]) -> bool:
@@ -121,21 +127,15 @@ class Search:
         except ValueError:
             return False
 
-        def observe(files: Files) -> Observation:
-            with self._student(item, files) as student:
-                try:
-                    return Observation(check.run(student, item.context))
-                except StudentError as error:
-                    return Observation(student.kept, error.failure)
-
-        usual = observe(self.right[0])
+        run = functools.partial(observe, self.assignment, self.wall, item, check)
+        usual = run(self.right[0])
 
         def outcome(seen: Observation) -> str:
             return check.judge(seen, usual.value, item.context).outcome
 
-        if usual.failure or any(outcome(seen) != "passed" for seen in (usual, *map(observe, self.right[1:]))):
+        if usual.failure or any(outcome(seen) != "passed" for seen in (usual, *map(run, self.right[1:]))):
             return False
-        return wrong is None or outcome(observe(wrong)) not in ("passed", "unsettled")
+        return wrong is None or outcome(run(wrong)) not in ("passed", "unsettled")
 
     def _run(
         self, files: Files, scripts: list[Script], lines: int
@@ -149,22 +149,32 @@ class Search:
         for group in groups.values():
             item, waiting = self.assignment.items[group[0].test], iter(group)
             for _ in range(_MOST_ENDINGS):
-                with self._student(item, files) as student, contextlib.suppress(StudentError):
+                with _student(self.assignment, self.wall, item, files) as student, contextlib.suppress(StudentError):
                     student.start()
                     yield from ((script, _performed(student, script, lines)) for script in waiting)
                     break
 
-    @contextlib.contextmanager
-    def _student(self, item: Item, files: Files) -> Iterator[Student]:
-        language, code = self.assignment.code(item.test, files)
-        limits = replace(item.test.limits, time=_SECONDS)
-        with language.preparation(self.wall, code) as preparation:
-            student = Student(preparation, limits, setup=self.assignment.setup(item))
-            try:
-                yield student
-            finally:
-                with contextlib.suppress(StudentError):
-                    student.stop()
+
+def observe(assignment: Assignment, wall: Wall, item: Item, check: Check, files: Files) -> Observation:
+    """Run another check in a test's place."""
+    with _student(assignment, wall, item, files) as student:
+        try:
+            return Observation(check.run(student, item.context))
+        except StudentError as error:
+            return Observation(student.kept, error.failure)
+
+
+@contextlib.contextmanager
+def _student(assignment: Assignment, wall: Wall, item: Item, files: Files) -> Iterator[Student]:
+    language, code = assignment.code(item.test, files)
+    limits = replace(item.test.limits, time=_SECONDS)
+    with language.preparation(wall, code) as preparation:
+        student = Student(preparation, limits, setup=assignment.setup(item))
+        try:
+            yield student
+        finally:
+            with contextlib.suppress(StudentError):
+                student.stop()
 
 
 def _performed(student: Student, script: Script, lines: int) -> list[_Step]:

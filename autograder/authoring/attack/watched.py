@@ -22,13 +22,13 @@ class Watched(NamedTuple):
     calls: dict[Call, bool]  # those that the test makes itself, each with whether students are shown it
     results: dict[int, str]  # the first from each function
     has_every_call: bool
-    turns: int | None  # of `while` loops, to the power of ten below
+    turns: int  # of `while` loops, to the power of ten below
 
     def runs(self, function: int | None) -> bool:
         return function is None or self.entered is None or function in self.entered
 
 
-_UNSEEN = Watched(None, {}, {}, has_every_call=False, turns=None)
+_UNSEEN = Watched(None, {}, {}, has_every_call=False, turns=0)
 
 
 def watch(assignment: Assignment, grader: Grader, code: ReferenceCode, tests: list[str]) -> dict[str, Watched]:
@@ -45,8 +45,10 @@ def watch(assignment: Assignment, grader: Grader, code: ReferenceCode, tests: li
 
 def most_turns(assignment: Assignment, grader: Grader, code: ReferenceCode, watched: dict[str, Watched]) -> int | None:
     """Of `while` loops, after which a changed reference is taken to have no end: over ten times what a test needs."""
-    enough = 10 * max(10, *(seen.turns or 0 for seen in watched.values()))
-    uncounted = [key for key, seen in watched.items() if seen.turns is None]
+    if not any(isinstance(node, ast.While) for tree in code.trees().values() for node in ast.walk(tree)):
+        return None
+    enough = 10 * max(10, *(seen.turns for seen in watched.values()))
+    uncounted = [key for key, seen in watched.items() if not seen.turns]  # not every check keeps all output
     for turns in (enough, 100 * enough):
         trees = code.trees()
         count_turns(trees, turns)
@@ -98,6 +100,4 @@ def _read(outputs: list[tuple[str, bool]]) -> Watched:
                 turns = max(turns, number)
             else:
                 has_every_call = False
-    return Watched(
-        entered if is_whole and entered else None, calls, results, has_every_call, turns if is_whole else None
-    )
+    return Watched(entered if is_whole and entered else None, calls, results, has_every_call, turns if is_whole else 0)
