@@ -24,7 +24,8 @@ class Cause(NamedTuple):
 def bare(test: TestResult, said: str = "") -> TestResult:
     """Less what a page gives elsewhere: staff's words, and a hint that was `said`."""
     if test.marking:
-        message = test.verdict.message.removesuffix(in_words(test.marking).strip()).strip()
+        before, _, after = f"\n\n{test.verdict.message}".rpartition(in_words(test.marking).rstrip())
+        message = (before + after).strip()  # a question's rule may have added to it
         test = replace(test, verdict=replace(test.verdict, message=message))
     return replace(test, hint="") if said and test.hint == said else test
 
@@ -33,7 +34,7 @@ def _key(test: TestResult) -> tuple[str, str] | None:
     """The same for tests that one fix would mend. None where there is nothing to fix."""
     if test.earned is None:
         return None
-    if test.by_hand:
+    if test.by_hand and test.verdict.outcome == "wrong":
         return ("marked", test.key) if test.earned < test.points else None
     verdict = bare(test).verdict
     if test.passed:  # a question's rule may have taken its points, and then says so last

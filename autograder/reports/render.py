@@ -82,7 +82,10 @@ def template_bytes(course: Path, name: str) -> bytes:
 
 def points(value: Fraction | float) -> str:
     """For people to read: two decimals at most, with a half rounded up."""
-    return number(Fraction(Decimal(number(value)).quantize(Decimal("0.01"), ROUND_HALF_UP)))
+    text = number(value)
+    if "." not in text[:-3]:
+        return text
+    return number(float(Decimal(text).quantize(Decimal("0.01"), ROUND_HALF_UP)))
 
 
 def is_plain_pass(test: result.TestResult) -> bool:

@@ -2,10 +2,12 @@
 
 import json
 import re
+import shutil
 import zlib
 
 import pytest
 from classes import HALF, LATE, RIGHT, SUMS, WRONG, Class, hand_in, table, until
+from helpers import ROOT
 from markers import App, pdf
 
 from autograder.marking.pdf import may_have_script
@@ -192,3 +194,19 @@ def test_a_script_is_found_in_a_pdf():
     script = "/OpenAction<</S/J#61vaScript/J#53(1)>>"
     assert not any(map(may_have_script, [pdf("On JavaScript and /JSON"), packed(zlib.compress(b"<</Type/Font>>"))]))
     assert all(map(may_have_script, [pdf("x", script), packed(zlib.compress(script.encode())), packed(b"locked")]))
+
+
+def test_a_folder_of_the_release_is_marked_without_its_files(course):
+    stored = ROOT / "tests/release/format_1"
+    shutil.copytree(stored, course.folder, dirs_exist_ok=True)
+    shutil.unpack_archive(stored / "stored.zip", course.folder)
+    assert "Run `autograder class` first" in course.run("mark", "--no-browser", "--port", 0).stderr
+    assert course.run("class").returncode == 0
+    with App(course, "sums") as app:
+        page = app.open("Ann")
+        handle = re.search(r'/(s/\w+)\?among=all">[^<]*</a> <small class="soft">0042', page.html)[1]
+        page = app.open("Ann", path=handle)
+        assert "Label the axes." in page.text
+        page.ask("comment", text="Label both axes.")
+    assert course.run("class").returncode == 0
+    assert "Label both axes." in (course.folder / "results/outbox/sums/0042.html").read_text(encoding="utf-8")

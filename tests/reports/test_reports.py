@@ -131,3 +131,23 @@ def test_a_courses_template_is_given_nothing_that_is_for_staff(course):
     told = run.read("sam") + results["output"] + results["tests"][0]["output"]
     for words in (SECRET, "by the reference", "not on the roster", "Never"):
         assert words in run.read("sam", "staff.html") and words not in told
+
+
+def test_a_questions_rule_is_not_blamed_on_the_marker(course, page):
+    spec = """
+    title: Sums
+    files: [solution.py]
+    questions:
+      - id: q
+        all_or_nothing: true
+        tests:
+          - {name: Style, points: 2, rubric: []}
+          - {name: Plot, points: 4, rubric: []}
+    """
+    sheet = "student,q/Style,q/Plot,q/Style comment\nsam,2,3,Tidy.\n"
+    course.write({"assignments/sums/spec.yaml": spec, "work/sam/solution.py": "", "results/marks/sums.csv": sheet})
+    run = Class(course, "work")
+    page.goto((run.folder / "sam/sums/report.html").as_uri())
+    first, second = page.locator(".fixes li").all_inner_texts()
+    assert "Staff took" in first and "Plot" in first and "needs all its tests" in second and "Style" in second
+    assert run.totals == {"sam": "0"} and run.read("sam").count("Tidy.") == 1
