@@ -1,4 +1,4 @@
-"""Archives of the JDK's own classes, with which `java` and `javac` start in half the time.
+"""Archives of the JDK's own classes, with which `java` and `javac` start sooner.
 
 They are made from a program of the grader's, and hold nothing of a student's.
 """

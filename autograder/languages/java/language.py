@@ -17,6 +17,7 @@ _DECLARED = re.compile(rb"\b(?:class|interface|enum|record)\s+([\w$]+)")
 _PUBLIC = re.compile(rb"\bpublic\s+(?:(?:final|abstract|sealed)\s+){0,2}(?:class|interface|enum|record)\s+(\w+)|[{}]")
 _WORD = re.compile(rb"[\w$]+")
 _SIGNATURE = "public static void main(String[] args)"
+_COMPILE_LATER = "-XX:CompileThresholdScaling=20"  # or a fifth of a short run goes on compiling the JDK's start-up
 _OWN_USE = 64  # MiB that the virtual machine needs besides its heap
 
 
@@ -82,7 +83,7 @@ class Java(Language):
         memory = process.limits.memory
         heap, stack = max(memory - _OWN_USE, memory // 2), min(64, memory // 8)
         sizes = [f"-Xmx{heap}m", "-XX:NewRatio=5", f"-Xss{stack}m", "-XX:MaxJavaStackTraceDepth=40"]
-        return [self._java(), *archives.options(self.tool("javac"), "java"), *sizes]
+        return [self._java(), *archives.options(self.tool("javac"), "java"), *sizes, _COMPILE_LATER]
 
     def _compiler(self, process: Connection) -> list[str]:
         options = [*archives.options(self.tool("javac"), "javac"), "-XX:TieredStopAtLevel=1"]
