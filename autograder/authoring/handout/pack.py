@@ -120,6 +120,7 @@ def _files_of(assignment: Assignment, item: Item) -> Files:
 def _home(data: PublicData, tests: Collection[str], provided: Files, grader: Grader) -> tuple[Files, dict[str, str]]:
     """The assignment's folder as the self-check has it, and why any tests that the reference fails there must go."""
     assignment, datasets, files = data.assignment, {}, under("provided", provided)
+    files |= under("starter", assignment.defaults)
     checks = [assignment.items[key].test.check for key in tests]
     for key in tests:
         files |= _files_of(assignment, assignment.items[key])
