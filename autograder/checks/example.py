@@ -22,7 +22,7 @@ class Example(Check, kw_only=True):
 
     key = "example"
     shorthand = "transcript"
-    trusts_abbreviations: ClassVar[bool] = False  # whether a repr with `...` in it is compared as it stands
+    is_imported: ClassVar[bool] = False  # if so, its reprs may be abbreviated, or from older libraries
 
     transcript: str
     check_messages: bool = False
@@ -84,7 +84,7 @@ class Example(Check, kw_only=True):
         """For each step that went otherwise than the transcript shows: what the code did, and a remark on it."""
         comparison = context.comparison._replace(strict=context.strict_types)
         pairs = zip(script, map(_echo, reference), strict=True)
-        judges = [StepJudge(step, theirs, comparison, self.trusts_abbreviations) for step, theirs in pairs]
+        judges = [StepJudge(step, theirs, comparison, self.is_imported) for step, theirs in pairs]
         echoes = list(map(_echo, done))
         models = [(judge, judge.theirs or own) for judge, own in zip(judges, echoes, strict=False)]
         prints = not context.ignore_printing and any(echo and judge.shows_printing(echo) for judge, echo in models)

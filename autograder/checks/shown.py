@@ -13,6 +13,9 @@ _CONSTANTS = {"nan": float("nan"), "inf": float("inf"), "True_": True, "False_":
 _SCALAR_TYPE = re.compile(r"(u?int|float|complex)\d+|str_|bytes_")
 _LONG_FLOAT = re.compile(r"(?<![\w.'])-?\d{1,20}\.\d{10,20}(e[-+]\d\d)?(?![\w'])")
 _TYPE_OR_ZONE = re.compile(r"(?<=dtype: )(?:int|float|bool|category|datetime|timedelta)|(?<=:\d\d)[-+]\d\d:\d\d")
+_WRAPPED_SCALAR = re.compile(r"\bnp\.(?:(?:(?:u?int|float)\d+|str_)\(([^()]{1,200})\)|(True|False)_)")
+_TEXT_DTYPE = re.compile(r"(?:(?<=dtype: )|(?<=dtype='))str\b")
+_TIME_UNIT = re.compile(r"64\[[mu]?s")
 _HALF = 0.51  # of the last digit, and a little more for a value that lies on the boundary
 
 
@@ -58,6 +61,12 @@ def same_form(expected: str, actual: str, of_library: bool) -> bool:
     expected, actual = (_LONG_FLOAT.sub(_rounded, text) for text in (expected, actual))
     unordered = "{" in expected and "OrderedDict" not in expected
     return sorted(expected) == sorted(actual) if unordered else expected == actual
+
+
+def as_once_printed(text: str) -> str:
+    """Without the names of types that NumPy 2 and pandas 3 print otherwise than their predecessors."""
+    text = _WRAPPED_SCALAR.sub(lambda scalar: scalar[1] or scalar[2], text)
+    return _TIME_UNIT.sub("64[ns", _TEXT_DTYPE.sub("object", text))
 
 
 def _rounded(number: re.Match[str]) -> str:

@@ -11,7 +11,7 @@ from ..values.compare import Comparison, first_opaque, text_difference, walk
 from ..values.records import Record
 from ..values.text import ADDRESS, show
 from .printing import TOO_MUCH, lines
-from .shown import Shown, read, same_form
+from .shown import Shown, as_once_printed, read, same_form
 from .transcript import Step
 
 _ABBREVIATED = re.compile(r"(^|[\s\[(,])\.\.\.?([\s\]),]|$)")
@@ -35,9 +35,9 @@ class Echo(NamedTuple):
 class StepJudge:
     """`theirs` is what the reference solution gave at this step."""
 
-    def __init__(self, step: Step, theirs: Echo | None, comparison: Comparison, trusts_abbreviations: bool) -> None:
+    def __init__(self, step: Step, theirs: Echo | None, comparison: Comparison, is_imported: bool) -> None:
         self.step, self.theirs, self.comparison = step, theirs, comparison
-        self.trusts_abbreviations = trusts_abbreviations
+        self.is_imported = is_imported
 
     def by_printing(self, echo: Echo) -> bool:
         """Whether the transcript shows what it printed, and then its result."""
@@ -120,7 +120,7 @@ class StepJudge:
             raise GraderError(f"`{self.step.source}` shows an address, which is never the same. Show an attribute")
         of_library = any(map(_is_of_library, walk((theirs or echo).value)))
         abbreviated = exact and bool(_ABBREVIATED.search(expected) or (of_library and "..." in expected))
-        abbreviated &= not self.trusts_abbreviations
+        abbreviated &= not self.is_imported
         remark, texts = None, echo.texts
         if theirs and not first_opaque(theirs.value) and self._reads_as(expected, *theirs.texts):
             texts = texts[-1:]
@@ -145,6 +145,8 @@ class StepJudge:
         return "print" in source or not split(source)[1]
 
     def _reads_as(self, expected: str, *texts: str) -> bool:
+        if self.is_imported:
+            expected, *texts = map(as_once_printed, (expected, *texts))  # type: ignore[assignment]
         if not self.step.directives:
             return any(lines(expected) == lines(text) for text in texts)
         import doctest

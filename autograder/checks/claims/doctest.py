@@ -21,7 +21,7 @@ class Doctest(Example, kw_only=True):
 
     key = "doctest"
     scoring_fields = ("when_passed",)
-    trusts_abbreviations = True
+    is_imported = True
 
     as_written: Annotated[bool, Meta(description=AS_WRITTEN)] = False
     when_passed: Annotated[str, Meta(description=WHEN_PASSED)] = ""

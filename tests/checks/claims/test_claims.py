@@ -138,3 +138,15 @@ def test_a_test_can_change_the_students_names_and_compare_with_the_reference(cou
     graded = course.grade("def one(): return 1\ndef two(): return 3", student="kim")
     assert graded.outcomes == {"uses": "wrong", "same": "wrong"}
     assert "Expected: 6" in graded.tests["same"]["output"]
+
+
+def test_what_older_libraries_printed_still_passes(course):
+    shown = {
+        "index": ">>> frame.columns\nIndex(['a'], dtype='object')",
+        "series": ">>> frame['a']\n0    x\nName: a, dtype: object",
+        "printed": ">>> print([frame.size + np.int64(0), np.True_])\n[1, True]",
+        "other": ">>> frame.columns\nIndex(['b'], dtype='object')",
+    }
+    course.assignment(entries("doctest", shown), top="packages: [pandas]")
+    graded = course.grade("import numpy as np, pandas as pd\nframe = pd.DataFrame({'a': ['x']})")
+    assert graded.outcomes == dict.fromkeys(shown, "passed") | {"other": "wrong"}
