@@ -8,12 +8,12 @@ from itertools import pairwise
 from operator import methodcaller
 from typing import Any, NamedTuple
 
+from ...languages.python.inside.operands import OWN_EQUALITY
 from ...values.arrays import is_array
 from ...values.base import Incomparable, Opaque
 from ...values.compare import Comparison, walk
 from ...values.text import cut, show
 from ...values.tolerance import Tolerance
-from .inside.operands import OWN_EQUALITY
 from .literals import dotted, is_literal, value_of
 from .operations import ASSERTIONS, COMPARISONS, DISTANCES, OPERATORS, SUMMARIES, Operation, require_small
 

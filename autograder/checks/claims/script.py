@@ -5,10 +5,10 @@ import functools
 from collections import Counter, deque
 from typing import NamedTuple
 
+from ...languages.python.inside import operands
 from ...languages.python.language import sendable
 from ...languages.student import Student
 from .claim import Decision, Unmet, is_claim, sent_for
-from .inside import operands
 from .literals import dotted, is_literal
 from .operations import ASSERTIONS
 

@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from ....sandbox.inside import child
-from ...python.inside import equality, interpreter
+from ...python.inside import equality, interpreter, operands  # noqa: F401 - so that no test has to load it
 from . import plots, stand_ins
 
 _MOST_TEXT, _MOST_PICTURE, _MOST_PICTURES = 5_000, 2 << 20, 20  # of one display, and pictures of one cell

@@ -1,15 +1,14 @@
 """A value as its `==` with a literal would see it, in types that cross the wall whole."""
 
-import dataclasses
 import enum
 import numbers
 import sys
 from collections import abc, deque
 from typing import Any
 
-from ....languages.python.inside import interpreter
 from ....values.base import MAX_DEPTH, BadValue, Opaque, package_of
 from ....values.text import text_of
+from . import interpreter
 
 OWN_EQUALITY = "an object with its own =="  # the kind of an Opaque that only the student's process could compare
 _WHOLE = {type(None), bool, int, float, complex, str, bytes, bytearray, range}
@@ -62,7 +61,7 @@ def _array(value: Any, depth: int) -> Any:
 def _has_own_equality(value: object) -> bool:
     """Whether it might equal a literal all the same."""
     kind = type(value)
-    if dataclasses.is_dataclass(value) or isinstance(value, enum.Enum) or kind.__eq__ is object.__eq__:
+    if hasattr(kind, "__dataclass_fields__") or isinstance(value, enum.Enum) or kind.__eq__ is object.__eq__:
         return False
     owner = package_of(kind)
     return kind.__name__ == "UserList" or not (owner in sys.stdlib_module_names or owner == "pandas")

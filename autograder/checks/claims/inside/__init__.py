@@ -1,1 +1,0 @@
-"""What claims need behind the wall."""
