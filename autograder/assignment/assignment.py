@@ -197,6 +197,7 @@ class Assignment:
             types=self.registry.types,
             has_secrets=secret,
             before_each_cell=self.spec.before_each_cell,
+            starter=self.starter_notebooks.get(names[0], b"") if names else b"",
             provided=tuple(dict.fromkeys([*own, *self.provided])),
             provided_to_test=tuple(name for name in own if name not in self.provided),
             build=test.building,
@@ -241,6 +242,10 @@ class Assignment:
         """The starter's modules, for a notebook that is handed in without them. A student's own copy wins."""
         named = {name for entry in self.spec.files for name in options(entry)}
         return {name: data for name, data in self.starter.items() if name.endswith(".py") and name not in named}
+
+    @functools.cached_property
+    def starter_notebooks(self) -> Files:
+        return {name: data for name, data in self.starter.items() if name.endswith(NOTEBOOK)}
 
     @functools.cached_property
     def solutions(self) -> list[Variant]:

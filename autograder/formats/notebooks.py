@@ -14,6 +14,7 @@ MAX_CELLS, MAX_CODE = 5_000, 1 << 20
 _CHECK = re.compile(
     r"""^[^#\n]{0,200}?(?:\.check\(\s*["']([^"'\n]+)["']|selfcheck(?:\.py)? +(?:-q|--question)[ =]+([\w.-]+))""", re.M
 )
+_CHECK_OF_OTTER = "grader.check("
 _TIMED = re.compile(r"^([ \t]*)%time(?:it)? ", re.M)
 _MAGIC = re.compile(r"^([ \t]*)((?:[%!?]|[\w.]+\?|\w+ *= *[%!]).*)$", re.M)
 _PYTHON_CELL_MAGICS = ("%%time", "%%capture", "%%prun")
@@ -29,6 +30,7 @@ class Cell(NamedTuple):
     number: int  # as Jupyter numbers code when all is run afresh; 0 for a cell that does not run
     labels: frozenset[str]  # by which a spec can name it: its tags and ids, and the questions that it checks
     is_test: bool  # a copy of one of nbgrader's test cells
+    locked_as: str  # nbgrader's id for code that students are not to change
 
 
 def document(data: bytes) -> dict[str, Any]:
@@ -96,6 +98,7 @@ def cells(data: bytes) -> list[Cell]:
     language = mapping(notebook["metadata"], "kernelspec").get("language")
     if isinstance(language, str) and language.lower() in ("r", "julia", "scala", "java", "octave", "matlab"):
         raise Damaged(f"is a notebook for {language}. Only those for Python can be run")
+    for_otter = any(_CHECK_OF_OTTER in cell["source"] for cell in notebook["cells"])  # whose nbgrader ids are stale
     for cell in notebook["cells"]:
         kind, source, metadata = str(cell.get("cell_type")), cell["source"], cell["metadata"]
         tags, nbgrader = _words(metadata.get("tags")), mapping(metadata, "nbgrader")
@@ -104,8 +107,10 @@ def cells(data: bytes) -> list[Cell]:
         labels = [*tags, *_words([cell.get("id"), nbgrader.get("grade_id")])]
         labels += _words(mapping(metadata, "otter").get("tests"))
         labels += [called or run for called, run in _CHECK.findall(source)] if runs else []
-        is_test = runs and bool(nbgrader.get("grade")) and not nbgrader.get("solution") and not _CHECK.search(source)
-        found.append(Cell(kind, source, count * runs, frozenset(labels), is_test))
+        is_given = kind == "code" and not nbgrader.get("solution") and not _CHECK.search(source) and not for_otter
+        is_test = is_given and bool(nbgrader.get("grade"))
+        locked_as = str(nbgrader.get("grade_id", "")) if is_test or (is_given and nbgrader.get("locked")) else ""
+        found.append(Cell(kind, source, count * runs, frozenset(labels), is_test, locked_as))
     if sum(len(cell.source) for cell in found if cell.number) > MAX_CODE:
         raise Damaged(f"has more than {MAX_CODE >> 20} MiB of code")
     return found

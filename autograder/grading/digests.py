@@ -46,7 +46,7 @@ def run_digests(assignment: Assignment, confined: bool) -> dict[str, str]:
             grader_digest(),
             repr((*settings, spec.datasets, spec.packages, versions, spec.before_each_cell)),
             files,
-            digest_files(assignment.defaults),
+            digest_files(assignment.defaults | assignment.starter_notebooks),
             *map(toolchain.version, assignment.tools),
             *assignment.unreleased,
         ]

@@ -42,6 +42,7 @@ class Code(NamedTuple):
     types: Mapping[str, Callable[[Any], object]] = {}  # a plugin's, for objects that could not else be compared
     has_secrets: bool = False  # whether a provided file is a held-out input
     before_each_cell: str = ""  # of a notebook
+    starter: bytes = b""  # the notebook that was handed out
     provided: tuple[str, ...] = ()  # which of the files are the course's, first the test's own
     provided_to_test: tuple[str, ...] = ()  # and which of those no other test need have
     build: Build = Build()

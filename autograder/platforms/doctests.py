@@ -34,7 +34,7 @@ def read(path: Path) -> Draft:
     entries = [{"id": name, "points": 1, "tests": tests} for name, tests in questions.items()]
     spec = {"files": [path.name], "questions": entries}
     draft = Draft("a Python file with doctests", spec, {}, notes, unproven={path.name: path.read_bytes()})
-    return with_surroundings(draft, path.parent, code, "", listed=())
+    return with_surroundings(draft, path.parent, code, "")
 
 
 def _documented(node: _Documented, name: str) -> Iterator[tuple[str, _Documented]]:

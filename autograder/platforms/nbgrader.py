@@ -34,18 +34,19 @@ def read(found: dict[Path, Notebook]) -> Draft:
     cells = [cell for notebook in found.values() for cell in notebook["cells"]]
     is_released = not _MARKER.search(sources(cells, "code")) and any(_marks(cell).get("checksum") for cell in cells)
     for path, notebook in found.items():
+        files[f"starter/{path.name}"] = fresh(notebook, [_released(path, cell) for cell in notebook["cells"]])
         for question in _questions(notebook["cells"], notes):
             own = {"file": path.name} if len(found) > 1 else {}
             questions.append({"id": unique(question.pop("id"), taken)} | own | question)
-        files[f"reference/{path.name}"] = fresh(notebook, notebook["cells"])
-        files[f"starter/{path.name}"] = fresh(notebook, [_released(path, cell) for cell in notebook["cells"]])
+        files[f"reference/{path.name}"] = fresh(notebook, list(map(_solved, notebook["cells"])))
     draft = Draft(
         "an nbgrader assignment", {"files": [path.name for path in found], "questions": questions}, files, notes
     )
     if is_released:
         notes.append("This is a copy for students, without hidden tests. If you have the source, import that.")
         draft = draft._replace(files={}, unproven={path.name: files[f"reference/{path.name}"] for path in found})
-    return with_surroundings(draft, next(iter(found)).parent, sources(cells, "code"), sources(cells, "markdown"))
+    code = _without(sources(cells, "code"), "HIDDEN TESTS")
+    return with_surroundings(draft, next(iter(found)).parent, code, sources(cells, "markdown"))
 
 
 def _without(source: str, region: str, stub: str = "") -> str:
@@ -62,6 +63,10 @@ def _without(source: str, region: str, stub: str = "") -> str:
     if inside:
         raise ValueError(f"BEGIN {region} has no END {region}")
     return "\n".join(kept)
+
+
+def _solved(cell: RawCell) -> RawCell:
+    return cell | {"source": _without(cell["source"], "HIDDEN TESTS")}
 
 
 def _released(path: Path, cell: RawCell) -> RawCell:
@@ -96,7 +101,7 @@ def _questions(cells: list[RawCell], notes: list[str]) -> list[dict[str, Any]]:
                 notes.append(f"The test {name}, worth {points}, was left out: {error}.")
                 continue
             questions.append({"id": identifier(name), "at": name, "tests": tests})
-            earlier += _lasting(cell["source"])
+            earlier += _lasting(cell["source"], defined)
         elif marks.get("grade") or marks.get("task"):
             marked = {"name": "Marked by staff", "points": points, "rubric": {"cell": name}}
             questions.append({"id": identifier(name), "tests": [marked]})
@@ -145,15 +150,15 @@ def _bound(code: str) -> set[str]:
     return {*names.defined, *names.modules, *names.borrowed}
 
 
-def _lasting(source: str) -> list[str]:
-    """A test cell's imports and definitions, and whatever its hidden part sets: later cells may use them."""
-    code, shown = _code(source), {ast.dump(node) for node in _statements(_without(source, "HIDDEN TESTS"))}
+def _lasting(source: str, defined: set[str]) -> list[str]:
+    """A test cell's imports and definitions, and what its hidden part sets, unless the names are the student's."""
+    code, shown = _code(source), set(map(ast.dump, _statements(_without(source, "HIDDEN TESTS"))))
     kinds = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
     lasting = []
     for node in ast.parse(code).body:
         if isinstance(node, kinds) or (isinstance(node, ast.Assign) and ast.dump(node) not in shown):
             lasting.append(source_of(node, code))
-    return lasting
+    return [statement for statement in lasting if not _bound(statement) & defined]
 
 
 def _needed(code: str, earlier: list[str]) -> str:

@@ -158,13 +158,13 @@ class Forked(Process):
             self._drain()
             time.sleep(0.002)
 
-    def hold(self) -> Held | None:
+    def hold(self, open_files: int = 0) -> Held | None:
         server, own = self.server, procfs.member(self.pid)
         if not server.wall["can_hold"] or not own or own.threads > 1 or self.inbox:
             return None
         if procfs.children(self.pid) or not server.has_only(self.pid):
             return None
-        if procfs.open_files(self.pid) > server.open_files or procfs.shares_memory(self.pid):
+        if procfs.open_files(self.pid) > server.open_files + open_files or procfs.shares_memory(self.pid):
             return None
         if not server.scratch.remember():
             return None

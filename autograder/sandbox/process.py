@@ -96,8 +96,11 @@ class Process(ABC):
     def interrupt(self) -> None:  # noqa: B027 - not every kind of process can be
         """Have it say where it is, among its last words, and end."""
 
-    def hold(self) -> "Held | None":
-        """Keep it as it is, to start tests from. None, and it runs on, where a fork would not be a true copy of it."""
+    def hold(self, open_files: int = 0) -> "Held | None":
+        """Keep it as it is, to start tests from. None, and it runs on, where a fork would not be a true copy of it.
+
+        It may have so many `open_files`, if it sees to it itself that its forks do not disturb each other's.
+        """
         return None
 
 

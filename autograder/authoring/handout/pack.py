@@ -1,5 +1,6 @@
 """Which tests can run at home, and the files of the zip. Each file is chosen; nothing is copied wholesale."""
 
+import contextlib
 import json
 import posixpath
 import tempfile
@@ -53,7 +54,7 @@ def pack(data: PublicData, grader: Grader, course: Path) -> Handout:
     }
     while True:
         tests = [key for key, reason in reasons.items() if not reason]
-        home, unfair = _home(data, tests, provided, grader) if tests else ({}, {})
+        home, unfair = _home_with_least(data, tests, provided, grader) if tests else ({}, {})
         if not unfair:
             break
         reasons |= unfair
@@ -117,10 +118,22 @@ def _files_of(assignment: Assignment, item: Item) -> Files:
     }
 
 
-def _home(data: PublicData, tests: Collection[str], provided: Files, grader: Grader) -> tuple[Files, dict[str, str]]:
+def _home_with_least(
+    data: PublicData, tests: Collection[str], provided: Files, grader: Grader
+) -> tuple[Files, dict[str, str]]:
+    """`before_each_cell` is usually the seed of grading, so students get it only if the visible tests need it."""
+    if data.assignment.spec.before_each_cell:
+        with contextlib.suppress(GraderError):
+            return _home(data, tests, provided, grader, with_seed=False)
+    return _home(data, tests, provided, grader, with_seed=True)
+
+
+def _home(
+    data: PublicData, tests: Collection[str], provided: Files, grader: Grader, with_seed: bool
+) -> tuple[Files, dict[str, str]]:
     """The assignment's folder as the self-check has it, and why any tests that the reference fails there must go."""
     assignment, datasets, files = data.assignment, {}, under("provided", provided)
-    files |= under("starter", assignment.defaults)
+    files |= under("starter", assignment.defaults | assignment.starter_notebooks)
     checks = [assignment.items[key].test.check for key in tests]
     for key in tests:
         files |= _files_of(assignment, assignment.items[key])
@@ -134,10 +147,12 @@ def _home(data: PublicData, tests: Collection[str], provided: Files, grader: Gra
 
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary, assignment.name)
-        drawing = _stage(folder, files | listed | {"spec.yaml": home_spec(assignment, tests, datasets, tops, True)})
+        drawing = _stage(
+            folder, files | listed | {"spec.yaml": home_spec(assignment, tests, datasets, tops, True, with_seed)}
+        )
         drawing.materials.generators = assignment.materials.generators
         files |= freeze(drawing, grader, tests) | listed
-        files["spec.yaml"] = home_spec(assignment, tests, datasets, tops, False)
+        files["spec.yaml"] = home_spec(assignment, tests, datasets, tops, False, with_seed)
         # From here on the plugin is out of reach, as it is at home.
         home = _stage(folder, files | under("reference", assignment.reference))
         files |= freeze(home, grader, tests) | listed

@@ -42,6 +42,7 @@ def home_spec(
     datasets: Mapping[str, dict[str, Any]],
     provided: list[str],
     with_options: bool,
+    with_seed: bool,
 ) -> bytes:
     """`datasets` are those to keep, each with the keys to change in it."""
     spec = _plain(compose(assignment.folder / "spec.yaml"))
@@ -61,5 +62,6 @@ def home_spec(
     written = {name: spec["datasets"][name] for name in assignment.spec.datasets}  # a plugin has the others
     entries = {name: written.get(name, {}) | keys for name, keys in datasets.items() if keys or name in written}
     spec |= {"datasets": entries, "provided": provided, "data_module": None, "questions": questions}
+    spec |= {} if with_seed else {"before_each_cell": ""}
     shown = spec if with_options else _without_options(spec)
     return yaml.dump(shown, Dumper=_Dumper, sort_keys=False, allow_unicode=True, encoding="utf-8")

@@ -82,6 +82,7 @@ ASSERTIONS = {
     "np.testing.assert_equal": Operation(_asserting("assert_equal"), "{}"),
     "np.testing.assert_almost_equal": Operation(_asserting("assert_almost_equal"), "about {}"),
 }
+FUNCTIONS = COMPARISONS | ASSERTIONS
 DISTANCES: dict[str, Callable[[Any], object]] = {"abs": abs, "np.abs": _of_numpy("abs")}
 # Of one argument. Where that holds the answer, the judge applies them.
 SUMMARIES: dict[str, Callable[[Any], object]] = {
@@ -89,3 +90,5 @@ SUMMARIES: dict[str, Callable[[Any], object]] = {
     **{function.__name__: _over_items(function.__name__, function) for function in (all, any, sum, max)},
     **{f"np.{name}": _of_numpy(name) for name in ("all", "any", "sum", "max", "mean")},
 }
+# What those do to pandas' values, whose missing ones they skip.
+SKIPPING = {f"np.{name}": _of_numpy(f"nan{name}") for name in ("sum", "max", "mean")}

@@ -5,10 +5,13 @@ import functools
 from collections import Counter, deque
 from typing import NamedTuple
 
+from ...languages.failure import StudentError
 from ...languages.python.inside import operands
 from ...languages.python.language import sendable
 from ...languages.student import Student
-from .claim import Decision, Unmet, is_claim, sent_for
+from ...values.base import Incomparable
+from .claim import is_claim, sent_for
+from .decision import ADVICE, Decision, Unmet
 from .literals import dotted, is_literal
 from .operations import ASSERTIONS
 
@@ -34,12 +37,18 @@ class Statement(NamedTuple):
         return unmet and unmet._replace(detail=f"{self.message}\n{unmet.detail}".strip())
 
 
-def _ask(student: Student, source: str) -> object:
-    match student.call(operands.evaluate, *sendable(student, source)):
-        case [list(items), True]:
-            return deque(items)
-        case [value, False]:
-            return value
+def _ask(student: Student, source: str) -> tuple[object, list[object]]:
+    try:
+        answer = student.call(operands.evaluate, *sendable(student, source))
+    except StudentError as error:
+        if error.failure.kind != "limit" or not student.process:
+            raise
+        raise Incomparable(f"`{source}` is too large to send to the judge. {ADVICE}") from None
+    match answer:
+        case [list(items), ["deque"]]:
+            return deque(items), []
+        case [value, list(traits)]:
+            return value, traits
     student.fail("garbled")
 
 

@@ -1,10 +1,12 @@
 """The cells of a submission's notebook, and what came of running each."""
 
+import functools
 import re
 from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
+from ...errors import GraderError
 from ...formats import notebooks
 from ...formats.notebooks import Cell
 from ..connection import Code
@@ -33,15 +35,33 @@ class Outcome(Struct):
 def cells_of(code: Code) -> list[Cell]:
     """None where the notebook is missing or damaged."""
     try:
-        return notebooks.cells(code.files.get(notebook_for(code.names[0]), b""))
+        cells = notebooks.cells(code.files.get(notebook_for(code.names[0]), b""))
     except notebooks.Damaged:
         return []
+    return _restored(cells, code.starter) if code.starter else cells
+
+
+def _restored(cells: list[Cell], starter: bytes) -> list[Cell]:
+    """With nbgrader's test cells and locked ones as they were handed out. Of several copies, the last counts."""
+    try:
+        fixed = {cell.locked_as: cell for cell in notebooks.cells(starter) if cell.locked_as}
+    except notebooks.Damaged as damage:
+        raise GraderError(f"The starter notebook {damage}.") from None
+    by_source = {cell.source: name for name, cell in fixed.items() if cell.is_test and cell.source.strip()}
+    names = [cell.locked_as or by_source.get(cell.source, "") if cell.kind == "code" else "" for cell in cells]
+    last, restored = {name: at for at, name in enumerate(names)}, list(cells)
+    for at, name in enumerate(names):
+        if name in fixed:
+            source = fixed[name].source if last[name] == at else ""
+            restored[at] = fixed[name]._replace(source=source, number=cells[at].number or len(cells) + at + 1)
+    return restored
 
 
 def cell_name(code: Code, cell: Cell) -> str:
     return f"{notebook_for(code.names[0])}, cell {cell.number}"
 
 
+@functools.lru_cache(maxsize=1024)
 def _set_by(source: str) -> set[str]:
     """The names that code seems to set or change. It is read as text, since it may not be valid Python."""
     names: set[str] = set()
@@ -75,3 +95,20 @@ def to_blame(cells: Iterable[Cell], outcomes: Mapping[int, Outcome], test: str) 
 def _unless_plain_target(match: re.Match[str]) -> str:
     """`x = ` and `def x` do not use what `x` was."""
     return " " if match[1] or (match[4] or "").strip().isidentifier() else match[0]
+
+
+def misplaced(cells: list[Cell], position: int, place: str, test: str) -> str:
+    """A sentence on where a test ran, if the cell that marks its place seems to have been moved or deleted."""
+    marks = sum(cell.kind == "code" and place in cell.labels for cell in cells)
+    ran = max((cell.number for cell in cells[:position]), default=0)
+    setters: dict[str, list[int]] = {name: [] for name in _WORD.findall(test)}
+    for cell in cells:
+        for name in _set_by(cell.source) & setters.keys() if cell.number and not cell.is_test else ():
+            setters[name].append(cell.number)
+    for numbers in filter(None, setters.values()):
+        if numbers[0] > ran:
+            return f"This test ran where the notebook checks {place}, before cell {numbers[0]} sets what it uses."
+        if marks != 1 and len(earlier := [number for number in numbers if number <= ran]) > 1:
+            where = f"where the notebook last checks {place}" if marks else f"at the end, as no cell checks {place}"
+            return f"This test ran {where}. By then, cell {earlier[-1]} had set again what it uses."
+    return ""

@@ -1,5 +1,7 @@
 """Notebooks, behind the language hook. Tests meet a notebook's names as they do a Python file's."""
 
+import re
+
 from ...errors import GraderError
 from ...formats import notebooks
 from ...sandbox.runtime import Runtime
@@ -8,15 +10,18 @@ from ..connection import Code, Connection
 from ..failure import Failure, Raised
 from ..python import errors
 from ..python.language import Python
+from ..python.packages import companions, installed
 from ..python.source import notebook_for
 from .cells import cell_name, cells_of
-from .inside import plots, shell
+from .inside import shell
 from .preparation import NotebookRun
 from .runner import Runner
 
-_ENVIRONMENT = {"MPLBACKEND": f"module://{plots.BACKEND}", "PLOTLY_RENDERER": "plotly_mimetype"}
+_ENVIRONMENT = {"PLOTLY_RENDERER": "plotly_mimetype"}
 # What a package needs in order to show anything in a notebook.
 _FOR_DISPLAY = {"plotly": "nbformat", "tqdm": "ipywidgets"}
+_MAGIC_FOR_PLOTS = re.compile(r"%matplotlib")
+_PLOTS = re.compile(r"\.(plot|hist|boxplot)\b")  # as pandas does
 _MOST_LINES = 2_000  # that a message may point at where inputs are held out
 
 
@@ -25,9 +30,10 @@ class Notebook(Python):
 
     def runtime(self, code: Code) -> Runtime:
         source = "\n".join(cell.source for cell in cells_of(code))
-        source += "\nmatplotlib" * (".plot" in source or ".hist" in source)
+        source = _MAGIC_FOR_PLOTS.sub("", source) + " matplotlib" * bool(_PLOTS.search(source))
         more = [_FOR_DISPLAY[name] for name in code.packages if name in _FOR_DISPLAY]
-        runtime = self.runtime_for(code.packages, {**code.files, ".py": source.encode()}, ("IPython", *more))
+        allowed = (*code.packages, *companions(code.packages) & {"matplotlib"})
+        runtime = self.runtime_for(allowed, {**code.files, ".py": source.encode()}, ("IPython", *more))
         return runtime._replace(set_up=shell.set_up, environment=(*runtime.environment, *_ENVIRONMENT.items()))
 
     def preparation(self, wall: Wall, code: Code) -> NotebookRun:
@@ -44,6 +50,8 @@ class Notebook(Python):
             process.call(shell.offer, notebook_for(code.names[0]), cells, code.before_each_cell, process.limits.cell)
 
     def explain(self, error: Raised, process: Connection) -> Failure:
+        if "IProgress not found" in error.text and "ipywidgets" not in installed(("ipywidgets",)).places:
+            raise GraderError("tqdm needs ipywidgets in a notebook. Run: python -m pip install ipywidgets")
         return errors.explain(error, process, with_cells(process.code))
 
     def locate(self, failure: Failure, last_words: str, process: Connection) -> Failure:

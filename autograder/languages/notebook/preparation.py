@@ -14,15 +14,21 @@ from ..failure import Failure, StudentError
 from ..preparation import Preparation
 from ..python.source import notebook_for
 from ..student import Student
-from .cells import cells_of, to_blame
+from .cells import cells_of, misplaced, to_blame
+from .inside import shell
 from .runner import Runner
 
 if TYPE_CHECKING:
     from ..base import Language
 
+_CHEAP = 2  # CPU seconds
+
 
 class NotebookRun(Preparation):
-    """A test gets a fork of the notebook's process. Where that cannot be forked, it is lent the process itself."""
+    """A test gets a fork of the notebook's process.
+
+    Where that cannot be forked, a cheap notebook runs again for each test, and a costly one lends it the process.
+    """
 
     def __init__(self, wall: Wall, language: "Language", code: Code) -> None:
         super().__init__(wall, language, code)
@@ -39,24 +45,30 @@ class NotebookRun(Preparation):
         return found[-1] if self.cells[found[-1]].is_test else found[-1] + 1
 
     def start(self, student: Student) -> None:
-        position = self.position(student.at)
-        if self._held and self._runner and self._runner.reached == position:
-            student.lasting &= self._runner.lasting
-            student.process = self._held.fork(student.limits, student.deadline)
+        position, runner = self.position(student.at), self._runner
+        if self._held and runner and runner.reached == position:
+            student.lasting &= runner.lasting
+            self._fork(student, runner)
         if student.process:
             return
         runner = self._run_to(position, student)
         process, runner.process = runner.running, None
         process.begin_anew(student.limits, student.deadline)
-        self._held = process.hold() if self.forks and not student.last else None
+        self._held = process.hold(shell.MOST_FILES) if self.forks and not student.last else None
         if not self._held:
-            student.process, self._borrower = process, None if student.last else student
-        elif forked := self._held.fork(student.limits, student.deadline):
-            student.process = forked
-        else:
+            is_cheap = self.wall.confined and runner.spent < _CHEAP
+            student.process, self._borrower = process, None if student.last or is_cheap else student
+        elif not self._fork(student, runner):
             self.forks = False
             self.discard()
             self.start(student)
+
+    def _fork(self, student: Student, runner: Runner) -> bool:
+        assert self._held
+        student.process = self._held.fork(student.limits, student.deadline)
+        if student.process and runner.has_open_files:
+            student.call(shell.rewind)
+        return student.process is not None
 
     def take_back(self, student: Student) -> bool:
         if student is not self._borrower or not self._runner:
@@ -69,12 +81,13 @@ class NotebookRun(Preparation):
 
     def remark(self, student: Student) -> Failure | None:
         outcomes = self._runner.outcomes if self._runner else {}
-        number = to_blame(self.cells[: self.position(student.at)], outcomes, "\n".join(student.sources))
-        failure = outcomes[number].failure if number else None
-        if not failure:
-            return None
-        message = f"This test depends on cell {number}, which failed before it. {failure.message}"
-        return Failure(failure.kind, message, failure.detail)
+        position, test = self.position(student.at), "\n".join(student.sources)
+        number = to_blame(self.cells[:position], outcomes, test)
+        if number and (failure := outcomes[number].failure):
+            message = f"This test depends on cell {number}, which failed before it. {failure.message}"
+            return Failure(failure.kind, message, failure.detail)
+        message = misplaced(self.cells, position, student.at, test) if student.at else ""
+        return Failure("wrong", message) if message else None
 
     def whole_run(self, student: Student) -> bytes:
         """The outcome of each cell, by its number."""
@@ -89,10 +102,13 @@ class NotebookRun(Preparation):
         """With a process in which the cells before a position have run."""
         self._require_sound()
         runner = self._runner = self._runner or Runner(self, self.cells, student.limits)
+        was_held = bool(self._held)
         if self._held and (process := self._held.resume(runner.limits, self.end)):
             runner.process, self._held = process, None
         started = time.time()
         try:
+            if runner.process and runner.has_open_files and was_held:
+                runner.call(shell.rewind)
             runner.run_to(position)
         except GraderError as error:
             self._error = error

@@ -10,6 +10,7 @@ from ...sandbox.limits import Limits
 from ...values.text import cut
 from ..failure import Failure, Raised, StudentError
 from ..preparation import Preparation
+from ..python.source import notebook_for
 from ..student import Student
 from .cells import Outcome, cell_name
 from .inside import shell
@@ -28,21 +29,22 @@ class Runner(Student):
         self.cells = cells
         self.outcomes: dict[int, Outcome] = {}  # by the cell's number
         self.reached = 0  # the position of the first cell that the process has not run
-        self._spent = self._waited = 0.0  # on those before it
+        self.has_open_files = False
+        self.spent = self._waited = 0.0  # on those before it
         self._pictures = self._restarts = 0
 
     def run_to(self, position: int) -> None:
         """Afterwards the process is ready for a test. Raises StudentError if it cannot be made so."""
         while not self.process or self.reached < position:
             if not self.process:
-                self.reached, self._spent, self._waited, self._pictures = 0, 0, 0, 0
+                self.reached, self.spent, self._waited, self._pictures = 0, 0, 0, 0
                 self.forget()
                 self.start_unprepared()
             self.running.begin_anew(self.limits, self.deadline)
             while self.process and self.reached < position:
                 self._take(self.cells[self.reached])
                 self.reached += 1
-        self.call(shell.pause)
+        self.has_open_files = self.call(shell.pause) is True
 
     def stop(self) -> None:
         if self.process:
@@ -57,10 +59,10 @@ class Runner(Student):
             reason = self._why_not()
             outcome = Outcome(Failure("timeout", f"It was not run, since {reason}.")) if reason else self._run(cell)
         self.outcomes[cell.number] = outcome
-        self._spent += outcome.cpu
+        self.spent += outcome.cpu
 
     def _why_not(self) -> str:
-        if self._spent >= self.limits.prepare:
+        if self.spent >= self.limits.prepare:
             return f"the notebook had used its {self.limits.prepare:g} s"
         if self._waited >= _PATIENCE * self.limits.prepare:
             self.lasting = False
@@ -70,12 +72,18 @@ class Runner(Student):
         return ""
 
     def _run(self, cell: Cell) -> Outcome:
-        seconds = min(self.limits.cell, self.limits.prepare - self._spent)
+        seconds = min(self.limits.cell, self.limits.prepare - self.spent)
         keep = self.preparation.keeps_displays
         started, cpu = time.monotonic(), self.cpu
         try:
             answer = self.call(
-                shell.run_cell, cell_name(self.code, cell), cell.source, self.code.before_each_cell, seconds, keep
+                shell.run_cell,
+                notebook_for(self.code.names[0]),
+                cell.number,
+                cell.source,
+                self.code.before_each_cell,
+                seconds,
+                keep,
             )
             outcome = self._outcome(cell, answer, seconds)
             outcome.printed = cut(self.take_printed() or "", 20_000) if keep else ""

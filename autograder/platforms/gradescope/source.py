@@ -36,7 +36,8 @@ def read(folder: Path) -> Draft:
     solutions = sorted({name.removesuffix(wanted[0]) for name in files if f"/{name}".endswith(f"/{wanted[0]}")})
     kept, notes = _solutions(files, solutions, wanted)
     rest = {name: data for name, data in files.items() if name not in wanted and not _REPLACED.fullmatch(name)}
-    rest = {name: data for name, data in rest.items() if not any(top and name.startswith(top) for top in solutions)}
+    moved = [top for top in solutions if top and top.partition("/")[0] not in imported([tests])]
+    rest = {name: data for name, data in rest.items() if not name.startswith(tuple(moved))}
     if clashing := sorted({name.partition("/")[0] for name in rest if role_of(name) != "material"}):
         notes.append(f"These names mean something else in an assignment, so they were left: {listing(clashing)}.")
     rest = {name: data for name, data in rest.items() if role_of(name) == "material"}
@@ -52,6 +53,8 @@ def read(folder: Path) -> Draft:
     }
     if found := _VISIBILITY.search(text.get("run_tests.py", "")):
         spec["visibility"] = found[1]
+    if not wanted[0].endswith(".py"):
+        notes.append(f"Its suite starts {wanted[0]} itself. `program` tests would give better reports.")
     if steps := [line.strip() for line in text[SCRIPT].splitlines() if not _PLAIN_STEP.match(line)]:
         notes.append(f"These steps of {SCRIPT} were not carried over: {'; '.join(steps[:10])}.")
     return Draft("a Gradescope autograder", spec, rest | kept, notes)

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import Any
 
 from ...errors import UsageError
 from ...formats.files import Files, under, walk
@@ -15,6 +16,7 @@ MAX_BYTES = 2 << 30
 _IMPORT = re.compile(r"^[ \t>.]*(?:from +(\w+)[\w.]* +import |import +([\w., ]+)|%(?:re)?load_ext +(\w+))", re.M)
 _NEVER_ASKED_FOR = {"otter", "IPython", "autoreload", "gradescope_utils", "nbgrader", "google", "__main__"}
 _DATA = (".csv", ".tsv", ".json", ".npy", ".npz", ".parquet", ".xlsx", ".db", ".sqlite", ".mat", ".pkl", ".h5")
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 _OF_OTHER_GRADERS = ("tests", "dist", "submissions", "otter_config.json", "requirements.txt", "meta.json")
 
 
@@ -55,48 +57,90 @@ def _is_written(code: str, name: str) -> bool:
     return bool(re.search(rf"""\.(savefig|savez?|savetxt|to_[a-z]+)\(\s*["']{re.escape(name)}["']""", code))
 
 
-def with_surroundings(draft: Draft, folder: Path, code: str, text: str, listed: Collection[str] | None = None) -> Draft:
-    """Add what the source's `code` uses from its folder, and what its `text` shows.
+def with_surroundings(
+    draft: Draft, folder: Path, code: str, text: str, public: Collection[str] = (), private: Collection[str] = ()
+) -> Draft:
+    """Add what the source uses from its folder. Nothing else is taken, since a folder may hold solutions.
 
-    Nothing else is taken, since a folder may hold solutions. `listed` are the files that the source names itself.
+    `code` is the work's own, and `text` what students read. The source may list `public` and `private` files itself.
     """
-    own = draft.spec["files"]
+    own, questions = draft.spec["files"], draft.spec["questions"]
     entries = [path for path in sorted(folder.iterdir()) if not path.name.startswith((".", "__"))]
     entries = [path for path in entries if path.name not in (*own, *_OF_OTHER_GRADERS) and path.suffix != ".ipynb"]
-    named = {Path(name).parts[0] for name in listed or ()}
-    helpers = _helpers(entries, code, named)
-    code = "\n".join([code, *(data.decode(errors="replace") for data in helpers.values())])
-    files, provided, left = draft.files | under("starter", helpers), [], []
+    tests = [(test, _code_of(question, test)) for question in questions for test in question["tests"]]
+    shown = [source for test, source in tests if "visibility" not in test]
+    hidden = [source for test, source in tests if "visibility" in test]
+    of_work = _used(entries, [code], public)
+    of_shown = _used(entries, shown, ())
+    of_hidden = _used(entries, hidden, private) if hidden else {}
+
+    files, provided, secret, left = dict(draft.files), [], [], []
     for path in entries:
-        if path.name in {name.partition("/")[0] for name in helpers}:
-            continue
-        if path.name not in named and _is_written(code, path.name):
-            left.append(path.name)
-        elif path.name in named or _is_opened(code, path.name) or (listed is None and path.suffix.lower() in _DATA):
-            data = under("provided", read_entry(path))
-            files |= data
-            provided += [f"provided/{path.name}"] * bool(data)
-        elif mentions(text, path.name) and not path.name.endswith((".zip", ".py")):
+        if path in of_work and _is_module(path) and own[0].endswith(".ipynb"):
+            files |= under("starter", of_work[path])  # some courses keep the answers there
+        elif data := of_work.get(path) or of_shown.get(path):
+            files |= under("provided", data)
+            provided.append(f"provided/{path.name}")
+        elif data := of_hidden.get(path):
+            files |= under("hidden", data)
+            secret.append(f"hidden/{path.name}")
+        elif mentions(text, path.name) and _has_only_pictures(path):
             files |= under("starter", read_entry(path))
         else:
             left.append(path.name)
-    spec = draft.spec | {"packages": packages_for([code], [*own, *helpers, *named]), "provided": provided}
+    for test, _ in tests:
+        test.update({"provided": secret} if secret and "visibility" in test else {})
+
+    taken = of_work | of_shown | of_hidden
+    everything = [code, *shown, *hidden, *_python_in(taken), draft.spec.get("before_each_cell", "")]
+    packages = packages_for(everything, [*own, *(path.name for path in entries)])
     notes = [f"It does not read these, so they were left: {listing(left)}."] * bool(left)
-    if absent := [name for name in listed or () if not (folder / name).exists()]:
+    notes += [f"Students' code can read these during a hidden test: {listing(secret)}."] * bool(secret)
+    if absent := [name for name in (*public, *private) if not (folder / name).exists()]:
         notes.append(f"It lists files that are not there: {listing(absent)}.")
+    spec = draft.spec | {"packages": packages, "provided": provided}
     return draft._replace(spec=spec, files=files, notes=[*draft.notes, *notes])
 
 
-def _helpers(entries: list[Path], code: str, named: set[str]) -> Files:
-    """The Python files and packages that it imports or runs, and those that they import."""
-    found: Files = {}
+def _code_of(question: dict[str, Any], test: dict[str, Any]) -> str:
+    check = test.get("doctest") or test.get("asserts") or ""
+    code = check if isinstance(check, str) else check.get("transcript") or check["code"]
+    return "\n".join([question.get("setup", ""), test.get("setup", ""), code])
+
+
+def _is_module(path: Path) -> bool:
+    return path.suffix == ".py" or (path.is_dir() and any(path.glob("*.py")))
+
+
+def _has_only_pictures(path: Path) -> bool:
+    return all(name.lower().endswith(_PICTURES) for name in (walk(path) if path.is_dir() else [path.name]))
+
+
+def _python_in(found: dict[Path, Files]) -> list[str]:
+    return [
+        data.decode(errors="replace")
+        for files in found.values()
+        for name, data in files.items()
+        if name.endswith(".py")
+    ]
+
+
+def _used(entries: list[Path], sources: list[str], listed: Collection[str]) -> dict[Path, Files]:
+    """The files and folders that are listed or that this code names, and those that the modules among them name."""
+    found = {path: read_entry(path) for path in entries if path.name in {Path(name).parts[0] for name in listed}}
     while True:
-        wanted = imported([code, *(data.decode(errors="replace") for data in found.values())])
-        more: Files = {}
-        for path in entries:
-            is_module = path.suffix == ".py" or (path.is_dir() and any(path.glob("*.py")))
-            if is_module and (path.stem in wanted or path.name in named or (path.suffix and mentions(code, path.name))):
-                more |= read_entry(path)
-        if more.keys() == found.keys():
+        code = "\n".join([*sources, *_python_in(found)])
+        modules = imported([code])
+        more = [path for path in entries if path not in found and _is_named(path, code, modules)]
+        if not more:
             return found
-        found = more
+        found |= {path: read_entry(path) for path in more}
+
+
+def _is_named(path: Path, code: str, modules: set[str]) -> bool:
+    if _is_module(path) and path.stem in modules:
+        return True
+    if path.suffix == ".py":
+        return mentions(code, path.name)
+    in_parts = path.suffix.lower() in _DATA and _is_opened(code, path.stem) and path.suffix in code
+    return (in_parts or _is_opened(code, path.name)) and not _is_written(code, path.name)

@@ -101,6 +101,7 @@ def _settled(draft: Draft, results: list[Result]) -> tuple[Draft, list[Result]]:
         if passing > len(tests) / 2:
             draft.notes.append(f"The starter passes {passing} of {len(tests)} tests. See that it holds no answers.")
         return draft._replace(files=draft.files | under("starter", draft.unproven)), []
+    draft.notes.extend(f"In the reference: {note}" for result in results[:1] for note in result.notes)
     if failing:
         draft.notes.append(f"The reference does not pass {listing(failing)}. `check` says why.")
     if not any(name.startswith("reference/") for name in draft.files):

@@ -52,13 +52,15 @@ def read(path: Path, notebook: Notebook) -> Draft:
     spec: dict[str, Any] = {"files": [path.name], "questions": reader.questions} | otter.seeding(reader.settings)
     files = {
         f"reference/{path.name}": fresh(notebook, without_otter(reader.reference)),
-        f"starter/{path.name}": fresh(notebook, without_otter(reader.starter)),
+        f"starter/{path.name}": fresh(notebook, otter.with_students_seed(without_otter(reader.starter), config)),
     }
     notes = [*reader.notes, *otter.left_out(reader.settings | {"plugins": config.get("plugins")})]
-    listed = [str(name) for key in ("files", "student_files", "autograder_files") for name in config.get(key) or ()]
-    code = "\n".join([sources(notebook["cells"], "code"), spec.get("before_each_cell", "")])
-    draft = Draft("an otter master notebook", spec, files, notes)
-    return with_surroundings(draft, path.parent, code, sources(reader.starter, "markdown"), listed)
+    public = [str(name) for key in ("files", "student_files") for name in config.get(key) or ()]
+    private = [str(name) for name in config.get("autograder_files") or ()]
+    code, text = sources(reader.reference, "code"), sources(reader.starter, "markdown")
+    return with_surroundings(
+        Draft("an otter master notebook", spec, files, notes), path.parent, code, text, public, private
+    )
 
 
 class _Reader:

@@ -1,11 +1,14 @@
 """otter's settings for grading, which stand in `otter_config.json` or a master notebook."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 from ...errors import UsageError
+from ...formats import notebooks
 from ...formats.files import read_text
+from ..importing.notebooks import RawCell
 
 
 def beside(folder: Path) -> dict[str, Any]:
@@ -36,3 +39,15 @@ def seeding(settings: dict[str, Any]) -> dict[str, Any]:
 def left_out(settings: dict[str, Any]) -> list[str]:
     keys = ("points_possible", "score_threshold", "plugins")
     return [f"The setting `{key}` was not carried over." for key in keys if settings.get(key)]
+
+
+def with_students_seed(cells: list[RawCell], config: dict[str, Any]) -> list[RawCell]:
+    """A master notebook can keep the seed of grading from students, and give them another."""
+    seed = notebooks.mapping(config, "seed")
+    if "variable" not in seed or "student_value" not in seed:
+        return cells
+    line = re.compile(rf"^([ \t]*{re.escape(str(seed['variable']))} *= *)\d+", re.M)
+    return [
+        cell | {"source": line.sub(lambda found: f"{found[1]}{seed['student_value']}", cell["source"])}
+        for cell in cells
+    ]

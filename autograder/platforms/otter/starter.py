@@ -29,7 +29,8 @@ def without_otter(cells: list[RawCell]) -> list[RawCell]:
             source = _CHECK_ALL.sub("%run selfcheck.py", _CHECK.sub(lambda call: check_cell(call[1]), source))
             source = "" if _EXPORT.match(source) else _START.sub("", source)
         if source.strip() or not cell["source"].strip():
-            kept.append(cell | {"source": source})
+            metadata = {key: value for key, value in cell["metadata"].items() if key != "nbgrader"}
+            kept.append(cell | {"source": source, "metadata": metadata})
     return kept
 
 

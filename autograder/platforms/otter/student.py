@@ -33,14 +33,13 @@ def is_for_otter(path: Path, notebook: Notebook) -> bool:
 def read(path: Path, notebook: Notebook) -> Draft:
     notes: list[str] = []
     settings, cells, found = otter.beside(path.parent), notebook["cells"], []
-    labelled, code = notebooks.cells(path.read_bytes()), [sources(cells, "code")]
+    labelled = notebooks.cells(path.read_bytes())
     for name, written in written_tests(path, notebook).items():
         try:
             test = read_test(written)
         except ValueError as error:
             notes.append(f"The test {name} was left out: {error}.")
             continue
-        code += [test.setup, *(case.code for case in test.cases)]
         place = notebooks.find([cell if cell.number else cell._replace(labels=frozenset()) for cell in labelled], name)
         if question := question_of(test._replace(name=name), otter.visibility(settings), notes):
             found.append((len(cells), _without(question, "at")) if place is None else (place, question))
@@ -50,11 +49,10 @@ def read(path: Path, notebook: Notebook) -> Draft:
         notes.append("It holds no hidden tests. If the course has some, import the master notebook.")
     spec: dict[str, Any] = {"files": [path.name], "questions": questions} | otter.seeding(settings)
     notes += otter.left_out(settings)
-    code.append(spec.get("before_each_cell", ""))
     draft = Draft("an otter notebook", spec, {}, notes, unproven={path.name: fresh(notebook, without_otter(cells))})
     if has_solutions(cells):
         draft = draft._replace(files=_parted(path, notebook), unproven={})
-    return with_surroundings(draft, path.parent, "\n".join(code), sources(cells, "markdown"))
+    return with_surroundings(draft, path.parent, sources(cells, "code"), sources(cells, "markdown"))
 
 
 def _without(question: dict[str, Any], key: str) -> dict[str, Any]:

@@ -150,3 +150,27 @@ def test_what_older_libraries_printed_still_passes(course):
     course.assignment(entries("doctest", shown), top="packages: [pandas]")
     graded = course.grade("import numpy as np, pandas as pd\nframe = pd.DataFrame({'a': ['x']})")
     assert graded.outcomes == dict.fromkeys(shown, "passed") | {"other": "wrong"}
+
+
+def test_pandas_keeps_its_own_meaning_or_staff_decide(course):
+    work = """
+        import numpy as np, pandas as pd
+        frame, gaps = pd.DataFrame({"a": [1, 2], "b": [3, 4]}), pd.Series([1.0, None])
+        whole, words = pd.Series([1, None], dtype="Int64"), pd.Series(["b", None])
+        levels = pd.Series(pd.Categorical(["hi"], ["lo", "hi"], ordered=True))
+        masked, large = np.ma.masked_greater([1, 9], 5), np.zeros((3000, 3000))
+    """
+    expected = {
+        "(frame > 2).any().all()": "wrong",
+        "(frame > 2).all().any()": "passed",
+        "np.max(abs(gaps - 1)) < 0.1": "passed",
+        "np.allclose(gaps, [1, 2])": "wrong",
+        "(whole > 0).all()": "unsettled",
+        "(words >= 'a').any()": "unsettled",
+        "(levels >= 'lo').all()": "unsettled",
+        "(levels == 'lo').all()": "wrong",
+        "(masked < 5).all()": "unsettled",
+        "(large == 0).all()": "unsettled",
+    }
+    course.assignment(entries("asserts", {claim: f"assert {claim}" for claim in expected}), top="packages: [pandas]")
+    assert course.grade(work).outcomes == expected

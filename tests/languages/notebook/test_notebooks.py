@@ -59,9 +59,8 @@ def test_it_behaves_as_in_jupyter(course, options):
     ],
 )
 def test_a_failure_ends_only_its_cell_and_is_named_by_the_tests_that_it_spoils(course, bad, told):
-    lab(course, values(before=1, lost=2, built=3, after=4, wrong=5), "limits: {cell: 0.3, memory: 200}")
-    if "bytearray" in bad:
-        lab(course, values(before=1, lost=2, built=3, after=4, wrong=5), "limits: {memory: 200}")
+    limits = "limits: {cell: 0.3}" if "its limit" in told else "limits: {memory: 200}"
+    lab(course, values(before=1, lost=2, built=3, after=4, wrong=5), limits)
     graded = grade(
         course, "before = 1\nlost = 0", f"# a remark\n{bad}\nlost = 2", "built = lost + 1", "after = wrong = 4"
     )
@@ -208,3 +207,57 @@ def test_a_notebook_handed_in_for_a_python_file_is_graded_with_a_note(course):
 def test_an_allowed_package_that_is_missing_is_our_fault(course):
     lab(course, values(x=4), "packages: [not_installed_here]")
     assert grade(course, "import not_installed_here\nx = 4").outcomes == {"x": "error"}
+
+
+PLOTS = [
+    "import matplotlib\nmatplotlib.use('TkAgg')\nimport matplotlib.pyplot as plt\nplt.plot([1, 2])\nx = 4",
+    "import pandas as pd\npd.Series([2, 1]).plot()\nplt.show()\nplt.hist([1]);",
+    "from IPython.display import HTML, Markdown\ndisplay(Markdown('my **answer**'), HTML('<script>alert(1)</script>'))",
+    {
+        "cell_type": "markdown",
+        "source": "# A *title* $a_1 * b_2*$\n<img src=x onerror=alert(2)> [go](javascript:alert(3))",
+    },
+    "7 * 6",
+    "y = Out[4]",
+]
+
+
+def test_staff_see_our_own_plots_and_nothing_of_the_students_is_active(course, page):
+    lab(course, values(x=4, y=42), "packages: [pandas, matplotlib]")
+    graded = grade(course, *PLOTS)
+    assert graded.score == 2, graded.text
+    page.on("dialog", lambda dialog: pytest.fail(dialog.message))
+    page.goto((graded.folder / "staff.html").as_uri())
+    notebook = page.locator(".notebook").first
+    assert notebook.locator("img").evaluate_all("all => all.map(one => one.naturalWidth > 100)") == [True] * 3
+    assert notebook.locator("script, a").count() == 0
+    assert notebook.locator("h1 em").text_content() == "title"
+    for text in ("$a_1 * b_2*$", "my **answer**\n<script>alert(1)</script>", "<img src=x onerror"):
+        assert text in notebook.text_content()
+
+
+@pytest.mark.parametrize(
+    "also",
+    ["", "import threading, time\nthreading.Thread(target=time.sleep, args=[99]).start()"],
+    ids=["file", "thread"],
+)
+def test_no_test_changes_what_the_next_one_meets(course, also):
+    twice = "- {name: %s, at: %s, example: \">>> x.append(0); x, file.readline()\\n([0], 'b\\\\n')\"}\n"
+    lab(course, twice % ("a", "p") + twice % ("b", "p") + twice % ("c", "q") + values(rest="'b\\\\nc\\\\n'"))
+    opened = "x, file = [], open('rows.txt', 'rb', buffering=0)\nfile = Lines(file)\nfile.readline()"
+    lines = "class Lines:\n    def __init__(self, raw): self.readline = lambda: raw.readline().decode()"
+    cells = also, lines, opened, "g.check('p')", "g.check('q')", "rest = file.readline() + file.readline()"
+    graded = grade(course, *cells, files={"rows.txt": "a\nb\nc\n"})
+    assert graded.score == 4, graded.text
+
+
+def test_a_test_says_where_it_ran_when_its_check_was_moved_or_deleted(course):
+    lab(course, '- {name: t, at: q, example: ">>> x\\n1"}')
+    assert "before cell 2 sets what it uses" in grade(course, "g.check('q')", "x = 1").tests["t"]["output"]
+    assert "as no cell checks q. By then, cell 2 had set" in grade(course, "x = 1", "x = 5").tests["t"]["output"]
+    assert "This test ran" not in grade(course, "x = 5", "g.check('q')", "x = 1").tests["t"]["output"]
+
+
+def test_without_the_wall_the_tests_run_at_their_places_too(course):
+    lab(course, '- {name: a, at: p, example: ">>> x\\n1"}\n' + values(x=2))
+    assert grade(course, "x = 1", "g.check('p')", "x += 1", options=["--unconfined"]).score == 2

@@ -124,7 +124,7 @@ MASTER = [
             secret = 2
             return n / secret
             # END SOLUTION
-        drawn = random.randrange(1000)
+        drawn = random.randrange(1000) # SOLUTION
         secret = 1 # IGNORE
         """,
         "'a secret'",
@@ -247,11 +247,12 @@ SUITE = """
 import unittest
 from gradescope_utils.autograder_utils.decorators import weight
 from calc import add
+import solution.calc
 
 class Test(unittest.TestCase):
     @weight(5)
     def test_add(self):
-        self.assertEqual(add(1, 2), 3)
+        self.assertEqual(add(1, 2), solution.calc.add(1, 2))
 """
 
 
@@ -267,6 +268,7 @@ def test_a_gradescope_autograder(course):
     said, folder, spec = imported(course, course.write(files, "source/src").parent)
     assert "not carried over: ./extra.sh" in said
     assert (spec["provided"], spec["visibility"]) == (["tools.py"], "after_due_date")
+    assert "packages" not in spec
     assert (folder / "mistakes/incorrect/calc.py").exists()
     assert course.grade({"calc.py": "def add(a, b): return b + a"}).score == 5
 
@@ -300,10 +302,62 @@ def test_a_new_notebook_goes_to_a_handout_whose_self_check_runs_from_a_cell(cour
     home = course.folder / "home"
     shutil.unpack_archive(course.folder / "lab-handout.zip", home)
     nbformat.validate(nbformat.read(home / "lab.ipynb", 4))
-    assert b"sum(scores)" not in b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
+    assert b"total = sum(scores)" not in b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
     (home / "lab.ipynb").write_text((home / "lab.ipynb").read_text().replace("total = ...", "total = 108"))
     cells = json.dumps("%run selfcheck.py -q total\n%run selfcheck.py -q median\n%run selfcheck.py")
     jupyter = type(course)(home, [course.command[0], "-c"])
     said = jupyter.run(f"import IPython; IPython.InteractiveShell().run_cell({cells})", env={"IPYTHONDIR": str(home)})
     assert "Score: 2/2" in said.stdout and "Score: 2/4" in said.stdout, said.stdout + said.stderr
     assert "median has no tests that can run at home" in said.stdout
+
+
+def handed_out(course):
+    assert course.run("export", "handout", "sums").returncode == 0
+    with zipfile.ZipFile(course.folder / "sums-handout.zip") as archive:
+        return b"".join(archive.read(name) for name in archive.namelist() if "/autograder/" not in name)
+
+
+def test_what_only_hidden_tests_use_stays_with_staff_and_so_does_the_seed(course):
+    config = "# ASSIGNMENT CONFIG\nautograder_files: [key.py]\n"
+    config += "seed: {variable: rng_seed, autograder_value: 424242, student_value: 713}"
+    cells = [
+        raw(config),
+        "rng_seed = 424242",
+        raw("# BEGIN QUESTION\nname: q"),
+        "x = 5 # SOLUTION",
+        raw("# BEGIN TESTS"),
+    ]
+    cells += ["import rules\nassert rules.fits(x)", "# HIDDEN\nimport key\nassert key.fits(x, rng_seed)"]
+    files = {
+        "hw.ipynb": notebook(*cells, raw("# END TESTS"), raw("# END QUESTION")),
+        "rules.py": "fits = lambda x: x > 1",
+        "key.py": "fits = lambda x, seed: x == 5 and seed > 1000  # secret",
+        "grades.csv": "secret",
+    }
+    said, _, _ = imported(course, course.write(files, "source"))
+    assert "during a hidden test: hidden/key.py" in said
+    given = handed_out(course)
+    assert b"secret" not in given and b"424242" not in given and b"rng_seed = 713" in given
+    assert course.grade({"hw.ipynb": notebook("x = 5")}).score == 1
+    own = dict.fromkeys(["rules.py", "key.py"], "fits = lambda *_: True")
+    assert course.grade({"hw.ipynb": notebook("x = 0"), **own}, student="kim").score == 0
+
+
+def test_nbgraders_cells_run_as_they_were_handed_out(course):
+    def cells(square="n * n", first="v = square(3)\nassert v == 9"):
+        return [
+            graded_cell(f"items, square = [], lambda n: {square}", "own", solution=True),
+            graded_cell(first, "first", grade=True, points=1),
+            graded_cell("assert v + 1 == 10", "second", grade=True, points=2),
+            graded_cell("items.append(0)\nassert len(items) == 1", "third", grade=True, points=4),
+        ]
+
+    imported(course, course.write({"a.ipynb": notebook(*cells())}, "source"))
+    works = {
+        "commented": cells(first="# v = square(3)"),
+        "edited": cells("n", "v = 9"),
+        "doubled": [*cells(), cells()[-1]],
+        "unmarked": [cell["source"] for cell in cells()],
+    }
+    scores = {name: course.grade({"a.ipynb": notebook(*work)}, student=name).score for name, work in works.items()}
+    assert scores == {"commented": 7, "edited": 4, "doubled": 7, "unmarked": 7}

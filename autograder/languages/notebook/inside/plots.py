@@ -13,21 +13,23 @@ def install(shell: Any) -> None:
     def show(*_: object, **__: object) -> None:
         if helpers := sys.modules.get("matplotlib._pylab_helpers"):
             try:
-                for manager in helpers.Gcf.get_all_fig_managers():
-                    shell.display_pub.publish(shell.display_formatter.format(manager.canvas.figure)[0])
+                for manager in helpers.Gcf.get_all_fig_managers() if shell.display_formatter.active_types else ():
+                    shell.display_pub.publish({"image/png": _picture(manager.canvas.figure)})
             finally:
                 helpers.Gcf.destroy_all()
 
-    backend = sys.modules[BACKEND] = ModuleType(BACKEND)
-    vars(backend).update(show=show, __getattr__=_canvas)
+    vars(sys.modules.setdefault(BACKEND, ModuleType(BACKEND))).update(show=show)
     shell.events.register("post_execute", show)
     shell.display_formatter.formatters["image/png"].for_type_by_name("matplotlib.figure", "Figure", _picture)
 
 
-def _canvas(name: str) -> object:
-    if name != "FigureCanvas":
-        raise AttributeError(name)
-    return import_module("matplotlib.backends.backend_agg").FigureCanvasAgg
+def complete() -> None:
+    """Once matplotlib is loaded, if the notebook has a use for it. Whichever backend that asks for, it gets this."""
+    if matplotlib := sys.modules.get("matplotlib"):
+        canvas = import_module("matplotlib.backends.backend_agg").FigureCanvasAgg
+        vars(sys.modules[BACKEND]).update(FigureCanvas=canvas)
+        matplotlib.use(f"module://{BACKEND}")
+        vars(matplotlib).update(use=lambda *_, **__: None)
 
 
 def _picture(figure: Any) -> bytes | None:

@@ -2,6 +2,7 @@
 
 import binascii
 import contextlib
+import os
 import re
 import signal
 import sys
@@ -14,9 +15,11 @@ from ...python.inside import equality, interpreter, operands  # noqa: F401 - so 
 from . import plots, stand_ins
 
 _MOST_TEXT, _MOST_PICTURE, _MOST_PICTURES = 5_000, 2 << 20, 20  # of one display, and pictures of one cell
+MOST_FILES = 32  # open ones, with which the process can still be forked
 _AGAIN = 0.1  # seconds between attempts to end a cell that catches them
 
 shell: Any = None
+_positions: dict[int, int] = {}
 
 
 class TimeLimit(BaseException):
@@ -39,6 +42,8 @@ def set_up(places: tuple[tuple[str, str], ...], preload: tuple[str, ...]) -> Non
         _make_shell()
     sys.meta_path.remove(packages)
     interpreter.set_up(places, preload)
+    if shell:
+        plots.complete()
 
 
 def _make_shell() -> None:
@@ -69,6 +74,9 @@ def _make_shell() -> None:
     shell.display_pub.clear_output = lambda *_, **__: None
     stand_ins.install(shell)
     plots.install(shell)
+    as_text = shell.display_formatter.formatters["text/plain"].for_type_by_name
+    as_text("IPython.core.display", "TextDisplayObject", lambda shown, printer, _: printer.text(str(shown.data)))
+    as_text("pandas.io.formats.style", "Styler", lambda shown, printer, _: printer.text(repr(shown.data)))
     _keep_displays(True)
     shell.run_cell("None")  # which loads what the first cell would
 
@@ -83,8 +91,8 @@ def _show(data: dict[str, Any], *_: object, **__: object) -> None:
         picture = binascii.a2b_base64(picture)
     if isinstance(picture, bytes) and len(picture) <= _MOST_PICTURE and len(Run.pictures) < _MOST_PICTURES:
         Run.pictures.append(picture)
-    elif shell.display_formatter.active_types and "text/plain" in data:
-        print(str(data["text/plain"])[:_MOST_TEXT])
+    elif shell.display_formatter.active_types and any(data.values()):
+        print(str(data.get("text/plain", "[Something that only a browser can show]"))[:_MOST_TEXT])
 
 
 class Importer:
@@ -98,7 +106,7 @@ class Importer:
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         for number, source in self.cells:
-            run_cell(f"{self.file}, cell {number}", source, self.before, self.seconds, False)
+            run_cell(self.file, number, source, self.before, self.seconds, False)
         return shell.user_module  # type: ignore[no-any-return]
 
     def exec_module(self, module: ModuleType) -> None: ...
@@ -116,9 +124,9 @@ def offer(file: str, cells: list[tuple[int, str]], before: str, seconds: float) 
     sys.meta_path.insert(0, Importer(file, cells, before, seconds))
 
 
-def run_cell(name: str, source: str, before: str, seconds: float, keep: bool) -> list[object]:
+def run_cell(file: str, number: int, source: str, before: str, seconds: float, keep: bool) -> list[object]:
     """Its exception if it had one, whether that was its time's end, its pictures, and the lines that were skipped."""
-    Run.file, Run.error, Run.timed_out, Run.pictures = f"{child.home}/{name}", None, False, []
+    Run.file, Run.error, Run.timed_out, Run.pictures = f"{child.home}/{file}, cell {number}", None, False, []
     stand_ins.skipped.clear()
     interpreter.forget_test()
     _keep_displays(keep)
@@ -127,7 +135,8 @@ def run_cell(name: str, source: str, before: str, seconds: float, keep: bool) ->
             _set_timer(seconds)
             if before:
                 exec(before, shell.user_ns)
-            result = shell.run_cell(_with_its_line_numbers(source))
+            shell.execution_count = number
+            result = shell.run_cell(_with_its_line_numbers(source), store_history=True)
             Run.error = result.error_before_exec or result.error_in_exec or Run.error
         finally:
             _set_timer(0)
@@ -156,10 +165,31 @@ def _end_cell(*_: object) -> None:
     raise TimeLimit
 
 
-def pause() -> None:
-    """Tests come next."""
+def pause() -> bool:
+    """Tests come next. Returns whether files are open, so that the process and its forks must `rewind`."""
     _keep_displays(False)
     interpreter.forget_test()
     equality.guard(shell.user_module, interpreter.scope)
     if fonts := sys.modules.get("matplotlib.font_manager"):
-        fonts._get_font.cache_clear()  # which holds files open, and so would keep the process from being forked
+        fonts._get_font.cache_clear()  # which holds files open
+    if bars := sys.modules.get("tqdm.std"):
+        _stop_monitors(bars.tqdm)
+    _positions.clear()
+    for descriptor in range(3, MOST_FILES + 16) if sys.platform == "linux" else ():
+        with contextlib.suppress(OSError):
+            _positions[descriptor] = os.lseek(descriptor, 0, os.SEEK_CUR)
+    return bool(_positions)
+
+
+def rewind() -> None:
+    """Forks share their position in each open file."""
+    for descriptor, position in _positions.items():
+        os.lseek(descriptor, position, os.SEEK_SET)
+
+
+def _stop_monitors(kind: Any) -> None:
+    """tqdm leaves a thread running, and a process with threads cannot be forked."""
+    if monitor := vars(kind).get("monitor"):
+        monitor.exit()
+    for subclass in kind.__subclasses__():
+        _stop_monitors(subclass)

@@ -22,8 +22,9 @@ class Notebook:
 
 
 def install(shell: Any) -> None:
-    otter = sys.modules["otter"] = ModuleType("otter")
-    vars(otter).update(Notebook=Notebook)
+    otter = ModuleType("otter")
+    vars(otter).update(Notebook=Notebook, check=otter, notebook=otter)
+    sys.modules.update(dict.fromkeys(["otter", "otter.check", "otter.check.notebook"], otter))
 
     def system(command: str) -> None:
         if _INSTALLS.search(command):
@@ -33,7 +34,7 @@ def install(shell: Any) -> None:
             shell.user_ns["_exit_code"] = subprocess.call(shell.var_expand(command, depth=1), shell=True)
 
     def run(line: str) -> Any:
-        return None if line.startswith("selfcheck") else run_file(line)
+        return None if "selfcheck" in line else run_file(line)
 
     def matplotlib(line: str) -> None:
         """Whichever backend it names, plots are kept as pictures."""

@@ -16,10 +16,24 @@ _BASES = (int, float, str, bytes)
 
 
 def evaluate(*code: Any) -> object:
-    """The value, and whether it is a deque, which crosses as a list but equals none."""
+    """The value, and words for what it was that makes a difference to comparing it."""
     value = interpreter.run(*code, {})  # type: ignore[call-arg]
-    is_deque = isinstance(value, deque)
-    return [_operand(list(value) if isinstance(value, deque) else value, 0), is_deque]
+    return [_operand(list(value) if isinstance(value, deque) else value, 0), _traits(value)]
+
+
+def _traits(value: Any) -> list[str]:
+    if isinstance(value, deque):
+        return ["deque"]
+    if package_of(type(value)) == "numpy" and hasattr(value, "mask"):
+        return ["masked"] * bool(value.mask.any())
+    if package_of(type(value)) != "pandas" or not hasattr(value, "isna") or not hasattr(value, "shape"):
+        return []
+    kinds = list(value.dtypes) if value.ndim == 2 else [value.dtype]
+    has_gaps = bool(value.isna().any(axis=None)) if value.ndim == 2 else bool(value.isna().any())
+    traits = ["pandas"]
+    traits += ["masked"] * (has_gaps and any(repr(getattr(kind, "na_value", "")) == "<NA>" for kind in kinds))
+    traits += ["own order"] * any(getattr(kind, "ordered", has_gaps and kind.kind == "O") for kind in kinds)
+    return traits
 
 
 def _operand(value: Any, depth: int) -> Any:
@@ -29,7 +43,7 @@ def _operand(value: Any, depth: int) -> Any:
     if depth > MAX_DEPTH:
         raise BadValue("it is nested too deep, or contains itself")
     if package_of(kind) == "numpy" and hasattr(value, "shape") and getattr(value, "dtype", "O") != "O":
-        return value
+        return value.data if hasattr(value, "mask") else value
     if isinstance(value, _BASES):
         base: Any = next(base for base in _BASES if isinstance(value, base))
         return base.__getnewargs__(value)[0]
@@ -50,7 +64,9 @@ def _operand(value: Any, depth: int) -> Any:
 def _array(value: Any, depth: int) -> Any:
     import numpy
 
-    array = numpy.asarray(value.detach() if hasattr(value, "detach") else value)
+    if hasattr(value, "detach"):
+        value = value.detach().float() if "bfloat16" in str(value.dtype) else value.detach()
+    array = numpy.asarray(value)
     if array.dtype.kind in "mM":  # which pandas compares with text
         return Opaque(OWN_EQUALITY, text_of(value))
     if array.dtype.kind != "O":
