@@ -5,7 +5,6 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from importlib import import_module
-from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -72,31 +71,20 @@ class _NotPlain(TypeError):
     pass
 
 
-class _Importer:
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        is_package = any(other.startswith(f"{name}.") for other in _names)
-        loader: Any = self
-        return ModuleSpec(name, loader, is_package=is_package) if is_package or name in _names else None
+def _fill(module: ModuleType) -> None:
+    names = _names.get(module.__name__, [])
 
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
+    def attribute(name: str) -> Any:
+        if name not in names:
+            raise AttributeError(f"the course's {module.__name__}.py has no public name `{name}`")
+        return _ask("name", module.__name__, name)
 
-    def exec_module(self, module: ModuleType) -> None:
-        names = _names.get(module.__name__, [])
-
-        def attribute(name: str) -> Any:
-            if name not in names:
-                raise AttributeError(f"the course's {module.__name__}.py has no public name `{name}`")
-            return _ask("name", module.__name__, name)
-
-        vars(module).update(__all__=names, __getattr__=attribute)
+    vars(module).update(__all__=names, __getattr__=attribute)
 
 
 def install(names: dict[str, list[str]]) -> None:
     _names.update(names)
-    for name in names:
-        sys.modules.pop(name, None)
-    sys.meta_path.insert(0, _Importer())
+    wire.Importer(_names, _fill).install()
 
 
 def _ask(action: str, *arguments: Any) -> Any:

@@ -10,7 +10,6 @@ import operator
 import re
 import sys
 from importlib import import_module
-from importlib.machinery import ModuleSpec
 from types import CodeType, FrameType, ModuleType, TracebackType
 from typing import Any
 
@@ -26,25 +25,14 @@ _objects: list[object] = []
 _numbers: dict[int, int] = {}
 
 
-class _Importer:
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        is_package = any(other.startswith(f"{name}.") for other in _sources)
-        loader: Any = self
-        return ModuleSpec(name, loader, is_package=is_package) if is_package or name in _sources else None
-
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
-
-    def exec_module(self, module: ModuleType) -> None:
-        exec(compile(_sources.get(module.__name__, b""), "<solution>", "exec"), vars(module))
+def _fill(module: ModuleType) -> None:
+    exec(compile(_sources.get(module.__name__, b""), "<solution>", "exec"), vars(module))
 
 
 def load(sources: dict[str, bytes], names: dict[str, list[str]]) -> None:
     _sources.update(sources)
     _names.update(names)
-    for name in sources:
-        sys.modules.pop(name, None)
-    sys.meta_path.insert(0, _Importer())
+    wire.Importer(_sources, _fill).install()
     for name in names:
         if names[name]:
             import_module(name)

@@ -1,7 +1,10 @@
 """Plain values cross as copies. Any other object stays where it is, and a number stands for it."""
 
+import sys
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from importlib.machinery import ModuleSpec
+from types import ModuleType
 from typing import Any
 
 from ....values import table
@@ -49,3 +52,23 @@ def unpack(node: Any, other: Callable[..., object]) -> Any:
 
 def can_change(value: object) -> bool:
     return type(value) in (list, dict, set, deque, bytearray) or type(value).__name__ == "ndarray"
+
+
+class Importer:
+    """Gives these modules, and the packages that hold them, without any file. `fill` makes each one's contents."""
+
+    def __init__(self, names: Collection[str], fill: Callable[[ModuleType], object]) -> None:
+        self.names, self.exec_module = names, fill
+
+    def install(self) -> None:
+        for name in self.names:
+            sys.modules.pop(name, None)
+        sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        is_package = any(other.startswith(f"{name}.") for other in self.names)
+        loader: Any = self
+        return ModuleSpec(name, loader, is_package=is_package) if is_package or name in self.names else None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
