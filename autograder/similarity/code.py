@@ -8,24 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..formats.files import Files
-from ..languages.python.source import python_of
-from .dead import alive
+from .dead import without_idle, without_unread
 from .statements import Statement, statements
-from .syntax import kind_of, syntax_of
+from .syntax import kind_of
+from .texts import Text, texts_of
 
 Hashes = NDArray[np.uint64]
 Places = NDArray[np.int32]
 _Row = tuple[int, int, int, int, int, int]  # one token's entries in `Tokens`
 
 SHORT, LONG = 4, 12  # tokens in each kind of k-gram
-MAX_CHARACTERS = 400_000  # of one submission
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-
-
-class Text(NamedTuple):
-    name: str
-    text: str  # of a notebook, its code cells
-    offset: int  # the texts of one submission are numbered on, as if they were one
 
 
 class Tokens(NamedTuple):
@@ -45,7 +38,7 @@ class Tokens(NamedTuple):
 class Code(NamedTuple):
     texts: list[Text]
     tokens: Tokens
-    cut: list[str]  # the files that were not read to their end
+    notices: list[str]  # what could not be read
     given: list[tuple[int, int]] = []  # where the starter's statements are, which `tokens` lacks
 
 
@@ -69,34 +62,21 @@ def long_grams(tokens: Tokens) -> Hashes:
     return grams(tokens.shape, LONG)
 
 
-def read_code(files: Files) -> Code:
-    """The smallest files have the first claim on the limit, so a huge one costs the others nothing."""
-    texts, cut = [], []
+def read_code(files: Files, keep_unread: bool = False) -> Code:
+    """`keep_unread` is for a starter, which sets variables that only the student's code will read."""
+    texts, notices = texts_of(files)
     rows: list[_Row] = []
-    offset = number = 0
-    sources = [(name, _text(name, data), syntax) for name, data in files.items() if (syntax := syntax_of(name))]
-    for name, whole, syntax in sorted(sources, key=lambda source: (len(source[1]), source[0])):
-        text = whole[: max(MAX_CHARACTERS - offset, 0)]
-        found = alive(statements(text, syntax), syntax)
+    number = 0
+    for _, text, offset, syntax in texts:
+        found = without_idle(statements(text, syntax))
+        if not keep_unread:
+            found = without_unread(found, syntax)
         own = _own_functions(found)
         for statement in found:
             number += 1
             rows += _rows(statement, number, offset, own, syntax.lexer)
-        if len(text) < len(whole):
-            cut.append(name)
-        if text:
-            texts.append(Text(name, text, offset))
-            offset += len(text) + 1
     columns = np.array(rows, np.uint32).reshape(-1, 6).T.copy()
-    return Code(texts, Tokens._make([*columns[:3], *columns[3:].view(np.int32)]), cut)
-
-
-def _text(name: str, data: bytes) -> str:
-    if name.lower().endswith(".ipynb"):
-        data = python_of(name.lower(), data)
-    encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-    text = data[: 4 * MAX_CHARACTERS + 4].decode(encoding, "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return Code(texts, Tokens._make([*columns[:3], *columns[3:].view(np.int32)]), notices)
 
 
 def _own_functions(found: list[Statement]) -> set[str]:

@@ -13,8 +13,12 @@ _COMPARISONS = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, ">": ope
 _NOT_TYPES = ("return", "if", "while", "for", "assert", "throw", "lambda", "case", "yield", "elif")
 
 
-def alive(found: list[Statement], syntax: Syntax) -> list[Statement]:
-    found = [statement for statement in _reachable(found) if not _is_idle(statement.words)]
+def without_idle(found: list[Statement]) -> list[Statement]:
+    return [statement for statement in _reachable(found) if not _is_idle(statement.words)]
+
+
+def without_unread(found: list[Statement], syntax: Syntax) -> list[Statement]:
+    """Less those that only set a variable which nothing reads."""
     uses = Counter(word for statement in found for word in statement.words)
     targets = [_target(statement, syntax) for statement in found]
     for statement, target in zip(found, targets, strict=True):

@@ -34,5 +34,6 @@ class Class(NamedTuple):
 
     assignment: str  # empty where none was named
     title: str
+    knows_starter: bool
     entries: list[Entry]  # the students come first
     notices: list[str]

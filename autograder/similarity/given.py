@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from .code import LONG, SHORT, Code, Hashes, Tokens, grams, long_grams, short_grams
+from ..formats.files import Files
+from .code import LONG, SHORT, Code, Hashes, Tokens, grams, long_grams, read_code, short_grams
 
 _WRITTEN = 6  # so many tokens in a row, exactly as they were handed out
 _SHORTEST = 4  # a statement of fewer tokens is anyone's
@@ -14,8 +15,8 @@ _SHORTEST = 4  # a statement of fewer tokens is anyone's
 class Given:
     """A statement is given if most of it is, by its shape or as written. So renaming and small edits change nothing."""
 
-    def __init__(self, handed_out: Iterable[Code]) -> None:
-        tokens = [code.tokens for code in handed_out]
+    def __init__(self, handed_out: Files) -> None:
+        tokens = [read_code({name: data}, keep).tokens for name, data in handed_out.items() for keep in (False, True)]
         self._shapes = _distinct(map(long_grams, tokens))
         self._written = _distinct(grams(one.written, _WRITTEN) for one in tokens)
         self._pieces = _distinct(map(short_grams, tokens))

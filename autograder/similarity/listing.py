@@ -33,7 +33,7 @@ class Listing:
     def between(self, start: int, end: int, most: int) -> list[Line]:
         """The lines that hold any of that stretch. If there are too many, the last has the number 0."""
         lines: list[Line] = []
-        for name, text, offset in self._texts:
+        for name, text, offset, _ in self._texts:
             if start >= offset + len(text) or end <= offset:
                 continue
             at = text.rfind("\n", 0, max(start - offset, 0)) + 1

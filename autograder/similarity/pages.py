@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..course.output import PAIRS, SIMILAR
-from ..formats.files import write_atomic
+from ..formats.files import OUTPUT_MARK, write_atomic
 from ..formats.sheets import csv_file
 from ..formats.text import count
 from ..reports.render import render
@@ -23,7 +23,8 @@ _PASSAGES, _PASSAGE_LINES = 40, 300  # that a page sets side by side
 _DOUBTS = {
     "few": "There are too few submissions to tell what is usual, so no pair is pointed out.",
     "short": "The task is too short to tell: honest work of this size can be identical. No pair is pointed out.",
-    "alike": "Most of the class's work is nearly the same, so no pair stands out from it.",
+    "alike": "Most of the class's work is nearly the same, so no pair stands out from it. "
+    "Look at the closest pairs: what they share may be starter code, or one source that many copied.",
 }
 
 
@@ -47,6 +48,7 @@ def write_pages(output: Path, course: Path, compared: Class, findings: Findings)
     folder = output / SIMILAR / compared.assignment
     output.mkdir(0o770, parents=True, exist_ok=True)
     (output / SIMILAR).mkdir(0o770, exist_ok=True)
+    write_atomic(output / SIMILAR / OUTPUT_MARK, "Not part of a submission or an assignment.\n")
     folder.mkdir(exist_ok=True)
     paged = findings.pairs[:PAGES]
     pages = {pair[:2]: f"pair-{rank}.html" for rank, pair in enumerate(paged, 1)}

@@ -1,6 +1,7 @@
 """Gathers what is compared: from the store or from sources, with past terms and staff's solutions."""
 
 import contextlib
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,12 +20,13 @@ from ..pipeline.intake import Intake
 from ..platforms.moodle.times import Times
 from ..platforms.roster_file import read_roster, students
 from ..platforms.sources import Sources
-from ..submission.collect import Unreadable
+from ..submission.collect import Unreadable, collect
 from ..submission.gather import gather
 from ..submission.identify import UNIDENTIFIED
 from ..submission.work import counting
 from .answers import wrong_answers
 from .entry import Answer, Class, Entry, Role
+from .syntax import syntax_of
 from .task import Task
 
 
@@ -39,26 +41,29 @@ class Sent(NamedTuple):
 
 
 class Reader:
-    def __init__(self, workspace: Workspace, assignment: str | None, output: Path, rosters: list[Path]) -> None:
+    def __init__(
+        self, workspace: Workspace, assignment: str | None, output: Path, rosters: list[Path], starters: list[Path]
+    ) -> None:
         self.identifier = workspace.identifier(assignment)
         self.output = output
         if not rosters and workspace.course.settings.roster:
             rosters = [workspace.course.folder / workspace.course.settings.roster]
         self.rosters = [(path, list(students(read_roster(path)))) for path in rosters]
-        self.ours = [output, *rosters, *workspace.secrets]
+        self.ours = [output, *rosters, *starters, *workspace.secrets]
+        self.starter = _starter(starters)
 
     def classes(self, sources: list[Path], past: list[Path]) -> Iterator[Class]:
         chosen = self.identifier.chosen
         with Store(self.output) if (self.output / STORE).exists() else contextlib.nullcontext() as store:
             if sources:
-                task = Task(self.identifier, chosen.name if chosen else "")
+                task = Task(self.identifier, chosen.name if chosen else "", self.starter)
                 yield self._class(task, self._from_sources(task, sources, self._enrolment(store), store), past)
                 return
             if not store:
                 raise UsageError(f"Nothing is stored in {self.output} yet. Give a source.")
             people = self._enrolment(store).close()
             for name in self._stored(store):
-                task = Task(self.identifier, name)
+                task = Task(self.identifier, name, self.starter)
                 yield self._class(task, self._from_store(task, store, people, store), past)
 
     def _stored(self, store: Store) -> list[str]:
@@ -81,11 +86,23 @@ class Reader:
     def _class(self, task: Task, sent: Iterator[Sent], past: list[Path]) -> Class:
         notices: list[str] = []
         entries = _entries(task, sent, "student", "", notices)
-        for source in past:
-            prefix = f"past/{source.resolve().name}/" if len(past) > 1 else "past/"
-            earlier = self._from_sources(task, [source], Enrolment([], [], [], ()), None)
-            entries += _entries(task, earlier, "past", prefix, notices)
-        return Class(task.name, task.title, entries + task.solutions(), notices)
+        for source, prefix in zip(past, _prefixes(past), strict=True):
+            earlier = _entries(task, self._from_past(task, source), "past", prefix, notices)
+            if not earlier:
+                notices.insert(0, f"{source} has no work to compare against.")
+            entries += earlier
+        return Class(task.name, task.title, task.knows_starter, entries + task.solutions(), notices)
+
+    def _from_past(self, task: Task, source: Path) -> Iterator[Sent]:
+        """A download, or that term's output folder."""
+        if not (source / STORE).is_file():
+            yield from self._from_sources(task, [source], Enrolment([], [], [], ()), None)
+            return
+        if not task.name:
+            raise UsageError(f"{source} is an output folder. Choose an assignment in it with -a.")
+        with Store(source) as store:
+            people = Enrolment([], [], store.students(), store.recorded("student")).close()
+            yield from self._from_store(task, store, people, None)
 
     def _from_sources(
         self, task: Task, sources: list[Path], enrolment: Enrolment, graded: Store | None
@@ -121,6 +138,28 @@ class Reader:
             yield Sent(person, files, work.partners, submission.error or submission.problem, wrong)
 
 
+def _starter(paths: list[Path]) -> Files:
+    files: Files = {}
+    for path in paths:
+        try:
+            found = collect(path).files
+        except Unreadable as error:
+            raise UsageError(str(error)) from None
+        if not any(map(syntax_of, found)):
+            raise UsageError(f"{path} has no source code, so it cannot be the starter.")
+        files |= {f"{path}/{name}": data for name, data in found.items()}
+    return files
+
+
+def _prefixes(past: list[Path]) -> list[str]:
+    """Several terms are told apart by their paths, since each may be a `submissions.zip`."""
+    if len(past) < 2:
+        return ["past/"] * len(past)
+    paths = [source.resolve() for source in past]
+    common = os.path.commonpath([path.parent for path in paths])
+    return [f"past/{path.relative_to(common).as_posix()}/" for path in paths]
+
+
 def _everything(person: Person, enrolment: Enrolment) -> Sent:
     files: Files = {}
     partners: list[str] = []
@@ -146,10 +185,10 @@ def _entries(task: Task, sent: Iterator[Sent], role: Role, prefix: str, notices:
             entries[key] = entries[key]._replace(ids=[*entries[key].ids, name], name="")
             continue
         code = task.read(files)
-        if code.cut:
-            notices.append(f"{name}: too large to compare whole. The end of {code.cut[0]} is left out.")
         if code.texts:
+            notices += [f"{name}: {notice}" for notice in code.notices]
             entries[key] = Entry([name], role, code, person.name, groups, wrong)
         else:
-            notices.append(f"{name}: not compared. {problem or 'It has no source code.'}")
+            reason = " ".join(code.notices) or problem or "It has no source code."
+            notices.append(f"{name}: not compared. {reason}")
     return list(entries.values())

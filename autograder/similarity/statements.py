@@ -6,7 +6,6 @@ from .syntax import Syntax, kind_of, split
 
 _OPEN, _CLOSE = frozenset("([{"), frozenset(")]}")
 _DIVIDERS = frozenset(";{}")
-_PYTHON_STARTS = frozenset(("def", "class", "return", "while", "import", "elif", "try"))  # never inside brackets
 
 
 class Statement(NamedTuple):
@@ -75,18 +74,26 @@ def _words(text: str, syntax: Syntax) -> tuple[list[str], list[tuple[int, int]],
 def _cut_by_lines(words: list[str], indents: dict[int, int]) -> list[tuple[int, int]]:
     """The first word and the depth of each statement. Some may be empty."""
     cuts = [(0, 0)]
-    brackets = 0
-    for at, word in enumerate(words):
-        if at in indents and (not brackets or word in _PYTHON_STARTS):
-            brackets = 0
+    closes = _closes(words)
+    at = 0
+    while at < len(words):
+        if at in indents:
             cuts.append((at, indents[at]))
-        if word in _OPEN:
-            brackets += 1
-        elif word in _CLOSE:
-            brackets = max(brackets - 1, 0)
-        elif not brackets and word in (":", ";"):
-            cuts.append((at + 1, cuts[-1][1] + (word == ":")))
+        if words[at] in (":", ";"):
+            cuts.append((at + 1, cuts[-1][1] + (words[at] == ":")))
+        at = closes.get(at, at) + 1
     return cuts
+
+
+def _closes(words: list[str]) -> dict[int, int]:
+    """Where each bracket is closed. One that never is must not make one statement of the rest of the file."""
+    closes, opened = {}, []
+    for at, word in enumerate(words):
+        if word in _OPEN:
+            opened.append(at)
+        elif word in _CLOSE and opened:
+            closes[opened.pop()] = at
+    return closes
 
 
 def _cut_by_signs(words: list[str], indents: dict[int, int], syntax: Syntax) -> list[tuple[int, int]]:

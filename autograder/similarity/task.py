@@ -13,15 +13,16 @@ from .given import Given
 
 
 class Task:
-    """Without a `name` there is no assignment, and every source file counts."""
+    """Without a `name` there is no assignment, and every source file counts. `starter` adds to what it hands out."""
 
-    def __init__(self, identifier: Identifier, name: str) -> None:
+    def __init__(self, identifier: Identifier, name: str, starter: Files) -> None:
         self.name = name
         self._assignment = assignment = load(identifier.folders[name], 0) if name else None
         self.title = assignment.spec.title if assignment else ""
         handed_out = assignment.layout.read(["starter"]) if assignment else {}  # and all that the spec names
-        self._handed_out = set(handed_out.values())
-        self._given = Given(read_code({file: data}) for file, data in handed_out.items())
+        self._handed_out = set(handed_out.values()) | set(starter.values())
+        self._given = Given(handed_out | starter)
+        self.knows_starter = bool(name or starter)
         self._wanted = identifier.wanted.get(name, [])
         self._others = [other for other in identifier.wanted if name and not names_it(name, other)]
         self._not_work = {"selfcheck.py", *(file for other in self._others for file in identifier.wanted[other])}

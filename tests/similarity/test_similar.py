@@ -7,6 +7,8 @@ import pytest
 from classes import SUMS, Class, hand_in, table, zipped
 from programs import disguised, program, renamed
 
+from autograder.assignment.assignment import load
+
 HONEST = {f"s{seed}": program(seed) for seed in range(8)}
 
 
@@ -33,6 +35,7 @@ def test_a_disguised_copy_ranks_first_and_no_other_is_pointed_out(course, ending
 
 def test_notebooks_padding_and_files_as_people_save_them(course):
     cells = [{"cell_type": "code", "source": text, "outputs": []} for text in HONEST["s0"].split("\n\n")]
+    cells = [cell | {"source": cell["source"] + "\nprint 'does not parse'"} for cell in cells]
     work = {
         "notebook": {"lab.ipynb": json.dumps({"nbformat": 4, "metadata": {}, "cells": cells})},
         "padded": {"a.py": program(50) + HONEST["s1"] + program(51)},
@@ -46,7 +49,27 @@ def test_notebooks_padding_and_files_as_people_save_them(course):
     run = Similar(course, "work")
     expected = [{name, f"s{at}"} for at, name in enumerate(list(work)[:5])]
     assert sorted(map(sorted, run.pointed_out)) == sorted(map(sorted, expected))
-    assert "vast: too large" in run.text and "without: not compared" in run.text and "zip is damaged" in run.text
+    assert "vast: too large" in run.text and "zip is damaged" in run.text
+    assert "without: not compared. lab.ipynb is damaged" in run.text
+
+
+def test_what_tools_wrote_does_not_count(course):
+    hand_in(course, **HONEST)
+    written = ["build/CMakeFiles/3.25/Id.c", "env/lib/site-packages/six.py", "static/chart.min.js"]
+    for at, name in enumerate(written):
+        text = program(70 + at, name[name.rindex(".") :], functions=20)
+        course.write({f"s{student}/{name}": text for student in (2 * at, 2 * at + 1)}, "work")
+    assert not Similar(course, "work").pointed_out
+
+
+def test_a_notebook_that_stands_in_for_a_script_is_shown_once(course):
+    course.assignment(SUMS)
+    cells = [{"cell_type": "code", "source": HONEST["s0"]}]
+    hand_in(course, **HONEST)
+    course.write({"work/nb/solution.ipynb": json.dumps({"nbformat": 4, "metadata": {}, "cells": cells})})
+    run = Similar(course, "work", assignment="sums")
+    assert run.pointed_out == {("nb", "s0")}
+    assert set(re.findall("<h3>nb · (.*)</h3>", (run.folder / "pair-1.html").read_text())) == {"solution.ipynb"}
 
 
 @pytest.mark.parametrize(
@@ -82,6 +105,30 @@ def test_what_was_handed_out_never_counts(course):
     assert run.pointed_out == {("s2", "thief")} and run.scores["s2", "thief"] == 1
     assert run.scores["idle", "lazy"] == 0 and max(run.scores["s0", "s1"], run.scores["s4", "s5"]) < 0.4
     assert ("idle", "lazy") in Similar(course, "work").pointed_out
+    named = Similar(course, "work", "--starter", "assignments/sums/starter")
+    assert ("s2", "thief") in named.pointed_out and ("idle", "lazy") not in named.pointed_out
+
+
+def test_past_terms_from_output_folders_and_from_sources_of_one_name(course):
+    course.assignment(SUMS)
+    course.write({"old/zed/solution.py": HONEST["s0"], "none/notes/a.txt": "Sorry"})
+    assert course.run("class", "old", "-a", "sums", "-o", "2030/work").returncode == 0
+    course.write({"2031/work/zed/solution.py": HONEST["s1"]})
+    hand_in(course, **HONEST)
+    run = Similar(course, "work", "--past", "2030/work", "--past", "2031/work", "--past", "none", assignment="sums")
+    assert run.pointed_out == {("s0", "past/2030/work/zed"), ("s1", "past/2031/work/zed")}
+    assert "none has no work to compare against" in run.text
+    for arguments in (["2030/work"], ["work", "--past", "2030/work"]):
+        process = course.run("similar", *arguments)
+        assert process.returncode == 2 and "is an output folder" in process.stderr
+
+
+def test_its_pages_are_not_read_as_work_or_as_part_of_an_assignment(course):
+    course.assignment(SUMS)
+    hand_in(course, **HONEST)
+    folder = course.folder / "assignments/sums"
+    assert course.run("similar", "work", "-o", folder / "starter/results").returncode == 0
+    assert not [name for name in load(folder, 0).layout.read(["starter"]) if name.endswith(".html")]
 
 
 def test_groups_staff_solutions_and_past_terms(course):
@@ -113,7 +160,7 @@ def test_the_store_wrong_answers_and_the_pages(course, page):
     run = Similar(course, assignment="sums")
     assert all(path.read_bytes() == data for path, data in before.items() if path.parent != run.folder)
     written = {path for path in graded.folder.rglob("*") if path.is_file()} - before.keys()
-    assert {path.parent for path in written} == {graded.folder, run.folder}
+    assert {path.parent for path in written} == {graded.folder, run.folder.parent, run.folder}
     assert run.pointed_out == {(hostile, "s7")} and "same rare wrong answers in 2 tests" in run.text
     assert Similar(course).rows == run.rows
 
@@ -143,6 +190,7 @@ def test_wrong_usage(course):
     for arguments, words in [
         ((), "Give a source"),
         (("work",), "nothing to compare"),
+        (("work", "--starter", "work"), "cannot be the starter"),
         (("work", "-o", "work"), "both"),
     ]:
         process = course.run("similar", *arguments)

@@ -39,12 +39,22 @@ def test_code_that_does_something_is_kept(text):
     assert len(spelling("a.py", text)[1]) == text.count("\n") + 1
 
 
+def test_a_bracket_that_is_never_closed_spoils_only_its_line():
+    assert spelling("a.py", "f(a, [b\ng(a,\nb)\nh(a)")[1] == [6, 6, 4]
+
+
+def test_a_starters_variables_do_not_count_once_the_student_reads_them():
+    starter = b"def f(a):\n    rows = a.shape[0] + 1\n    table = zeros(rows, 7) * 2\n"
+    code = Given({"a.py": starter}).take_from(read_code({"a.py": starter + b"    return table\n"}))
+    assert len(code.tokens.shape) == 2
+
+
 @QUICK
 @given(st.lists(st.sampled_from(PIECES), max_size=40), st.sampled_from([".py", ".c", ".java", ".js"]))
 def test_any_text_is_read_and_shown_as_it_is(pieces, ending):
     text = "".join(pieces)
     code = read_code({f"a{ending}": text.encode()})
-    code = Given([read_code({f"a{ending}": text[: len(text) // 3].encode()})]).take_from(code)
+    code = Given({f"a{ending}": text[: len(text) // 3].encode()}).take_from(code)
     index = Index([long_grams(code.tokens)] * 2, np.ones(2, np.float32))
     lines = Listing(code, (passage.a for passage in passages(code.tokens, code.tokens, index))).whole()
     assert "\n".join("".join(part for part, _ in line.parts) for line in lines) == text.removesuffix("\n")

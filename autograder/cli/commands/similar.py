@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ...course.output import STORE
 from ...course.workspace import Workspace
 from ...errors import UsageError
 from ...formats.text import count, printable
@@ -26,7 +27,8 @@ _SHOWN = 20
 @assignment_option
 @output_option
 @click.option("--top", metavar="N", type=click.IntRange(1), default=100, help="How many pairs to list; by default 100.")
-@click.option("--past", metavar="SOURCE", type=_SOURCE, multiple=True, help="An earlier term, to compare against.")
+@click.option("--past", metavar="SOURCE", type=_SOURCE, multiple=True, help="An earlier term's source or results.")
+@click.option("--starter", "starters", type=_SOURCE, multiple=True, help="More code that never counts.")
 @click.option("--roster", "rosters", type=_FILE, multiple=True, help="A CSV file of the students and their groups.")
 def command(
     sources: tuple[Path, ...],
@@ -34,6 +36,7 @@ def command(
     output: Path,
     top: int,
     past: tuple[Path, ...],
+    starters: tuple[Path, ...],
     rosters: tuple[Path, ...],
 ) -> None:
     """Look for copied work.
@@ -48,12 +51,17 @@ def command(
     here, tops = Path.cwd(), {source.resolve() for source in (*sources, *past)}
     if output.resolve() in tops:
         raise UsageError(f"{output} cannot be both a source and where results go. Choose another with -o.")
+    if stores := [source for source in sources if (source / STORE).is_file()]:
+        raise UsageError(f"{stores[0]} is an output folder. To compare the work that it holds, give it with -o.")
     workspace = Workspace(notify, *(folder for folder in (here, *here.parents) if folder.parent in tops))
     rows = {}
-    for compared in Reader(workspace, assignment, output, list(rosters)).classes(list(sources), list(past)):
+    reader = Reader(workspace, assignment, output, list(rosters), list(starters))
+    for compared in reader.classes(list(sources), list(past)):
         label = f"{compared.assignment}: " if compared.assignment else ""
         for notice in compared.notices[:_SHOWN]:
             notify(label + notice)
+        if more := compared.notices[_SHOWN:]:
+            notify(f"{label}And {len(more):,} more.")
         if not any(entry.role == "student" for entry in compared.entries):
             notify(f"{label}No submission has code in Python, C, C++, Java or JavaScript.")
             continue
