@@ -18,6 +18,7 @@ Places = NDArray[np.int32]
 _Row = tuple[int, int, int, int, int, int]  # one token's entries in `Tokens`
 
 SHORT, LONG = 4, 12  # tokens in each kind of k-gram
+_DATA = 100  # tokens from one name to the next
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -62,9 +63,13 @@ def long_grams(tokens: Tokens) -> Hashes:
     return grams(tokens.shape, LONG)
 
 
-def read_code(files: Files, keep_unread: bool = False) -> Code:
-    """`keep_unread` is for a starter, which sets variables that only the student's code will read."""
+def read_code(files: Files) -> Code:
     texts, notices = texts_of(files)
+    return Code(texts, tokens_of(texts), notices)
+
+
+def tokens_of(texts: list[Text], keep_unread: bool = False) -> Tokens:
+    """`keep_unread` is for a starter, which sets variables that only the student's code will read."""
     rows: list[_Row] = []
     number = 0
     for _, text, offset, syntax in texts:
@@ -76,7 +81,14 @@ def read_code(files: Files, keep_unread: bool = False) -> Code:
             number += 1
             rows += _rows(statement, number, offset, own, syntax.lexer)
     columns = np.array(rows, np.uint32).reshape(-1, 6).T.copy()
-    return Code(texts, Tokens._make([*columns[:3], *columns[3:].view(np.int32)]), notices)
+    return _without_data(Tokens._make([*columns[:3], *columns[3:].view(np.int32)]))
+
+
+def _without_data(tokens: Tokens) -> Tokens:
+    """A long stretch with no name in it is a table, which two may have pasted from the same place."""
+    is_name = tokens.shape == zlib.crc32(b"<name>")
+    stretch = np.cumsum(is_name)
+    return tokens.only(is_name | (np.bincount(stretch)[stretch] <= _DATA))
 
 
 def _own_functions(found: list[Statement]) -> set[str]:

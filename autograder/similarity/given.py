@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from ..formats.files import Files
-from .code import LONG, SHORT, Code, Hashes, Tokens, grams, long_grams, read_code, short_grams
+from .code import LONG, SHORT, Code, Hashes, Tokens, grams, long_grams, short_grams, tokens_of
+from .texts import Text
 
 _WRITTEN = 6  # so many tokens in a row, exactly as they were handed out
 _SHORTEST = 4  # a statement of fewer tokens is anyone's
@@ -15,8 +15,8 @@ _SHORTEST = 4  # a statement of fewer tokens is anyone's
 class Given:
     """A statement is given if most of it is, by its shape or as written. So renaming and small edits change nothing."""
 
-    def __init__(self, handed_out: Files) -> None:
-        tokens = [read_code({name: data}, keep).tokens for name, data in handed_out.items() for keep in (False, True)]
+    def __init__(self, handed_out: Iterable[Text]) -> None:
+        tokens = [tokens_of([text], keep_unread) for text in handed_out for keep_unread in (False, True)]
         self._shapes = _distinct(map(long_grams, tokens))
         self._written = _distinct(grams(one.written, _WRITTEN) for one in tokens)
         self._pieces = _distinct(map(short_grams, tokens))
@@ -37,7 +37,7 @@ class Given:
         is_given |= around[:-2] & around[2:] & mostly(covered | _covered(tokens.unnamed, SHORT, self._pieces))
         starts, ends = tokens.start[firsts][is_given], tokens.end[firsts + sizes - 1][is_given]
         spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
-        return code._replace(tokens=tokens.only(np.repeat(~is_given, sizes)), given=spans)
+        return code._replace(tokens=tokens.only(np.repeat(~is_given, sizes)), given=code.given + spans)
 
 
 def _covered(spelling: NDArray[np.uint32], size: int, known: Hashes) -> NDArray[np.bool_]:

@@ -26,6 +26,7 @@ from ..submission.identify import UNIDENTIFIED
 from ..submission.work import counting
 from .answers import wrong_answers
 from .entry import Answer, Class, Entry, Role
+from .provided import without_provided
 from .syntax import syntax_of
 from .task import Task
 
@@ -91,6 +92,9 @@ class Reader:
             if not earlier:
                 notices.insert(0, f"{source} has no work to compare against.")
             entries += earlier
+        if not task.name:
+            entries, provided = without_provided(entries)
+            notices += provided
         return Class(task.name, task.title, task.knows_starter, entries + task.solutions(), notices)
 
     def _from_past(self, task: Task, source: Path) -> Iterator[Sent]:

@@ -1,7 +1,8 @@
 """What has to be known of each language: its comments, its strings and its own words.
 
-Pygments says which words are a language's own. Text is split by the patterns here, which read each character a bounded
-number of times, and which a file's mistakes do not throw off for more than a line.
+Pygments says which words are a language's own. Its lexers do not split the text: they are ten times slower at it,
+lose all that follows an unclosed string, and need quadratic time on some files. The patterns here read each character a
+bounded number of times, and a file's mistakes do not throw them off for more than a line.
 """
 
 import functools

@@ -10,6 +10,7 @@ from ..submission.match import names_it
 from .code import Code, read_code
 from .entry import Entry
 from .given import Given
+from .texts import texts_of
 
 
 class Task:
@@ -20,8 +21,9 @@ class Task:
         self._assignment = assignment = load(identifier.folders[name], 0) if name else None
         self.title = assignment.spec.title if assignment else ""
         handed_out = assignment.layout.read(["starter"]) if assignment else {}  # and all that the spec names
-        self._handed_out = set(handed_out.values()) | set(starter.values())
-        self._given = Given(handed_out | starter)
+        handed_out = handed_out | starter
+        self._handed_out = set(handed_out.values())
+        self._given = Given(text for file, data in handed_out.items() for text in texts_of({file: data})[0])
         self.knows_starter = bool(name or starter)
         self._wanted = identifier.wanted.get(name, [])
         self._others = [other for other in identifier.wanted if name and not names_it(name, other)]

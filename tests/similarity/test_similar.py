@@ -53,8 +53,18 @@ def test_notebooks_padding_and_files_as_people_save_them(course):
     assert "without: not compared. lab.ipynb is damaged" in run.text
 
 
-def test_what_tools_wrote_does_not_count(course):
-    hand_in(course, **HONEST)
+def test_a_library_that_most_have_neither_hides_a_copy_nor_makes_one(course):
+    library = program(60, functions=150)
+    hand_in(course, **HONEST, thief=disguised(HONEST["s2"]))
+    edited = {f"{name}/library.py": library + "print(1)\n" for name in ("s0", "s1")}
+    course.write({f"{name}/library.py": library for name in [*HONEST, "idle", "lazy"]} | edited, "work")
+    run = Similar(course, "work")
+    assert run.pointed_out == {("s2", "thief")} and "library.py is the same in most submissions" in run.text
+
+
+def test_pasted_data_and_what_tools_wrote_do_not_count(course):
+    data = f"print({[(row, row * 0.37, str(-row)) for row in range(2000)]})\n"
+    hand_in(course, **HONEST | {name: HONEST[name] + data for name in ("s6", "s7")})
     written = ["build/CMakeFiles/3.25/Id.c", "env/lib/site-packages/six.py", "static/chart.min.js"]
     for at, name in enumerate(written):
         text = program(70 + at, name[name.rindex(".") :], functions=20)

@@ -45,7 +45,7 @@ def test_a_bracket_that_is_never_closed_spoils_only_its_line():
 
 def test_a_starters_variables_do_not_count_once_the_student_reads_them():
     starter = b"def f(a):\n    rows = a.shape[0] + 1\n    table = zeros(rows, 7) * 2\n"
-    code = Given({"a.py": starter}).take_from(read_code({"a.py": starter + b"    return table\n"}))
+    code = Given(read_code({"a.py": starter}).texts).take_from(read_code({"a.py": starter + b"    return table\n"}))
     assert len(code.tokens.shape) == 2
 
 
@@ -54,7 +54,7 @@ def test_a_starters_variables_do_not_count_once_the_student_reads_them():
 def test_any_text_is_read_and_shown_as_it_is(pieces, ending):
     text = "".join(pieces)
     code = read_code({f"a{ending}": text.encode()})
-    code = Given({f"a{ending}": text[: len(text) // 3].encode()}).take_from(code)
+    code = Given(read_code({f"a{ending}": text[: len(text) // 3].encode()}).texts).take_from(code)
     index = Index([long_grams(code.tokens)] * 2, np.ones(2, np.float32))
     lines = Listing(code, (passage.a for passage in passages(code.tokens, code.tokens, index))).whole()
     assert "\n".join("".join(part for part, _ in line.parts) for line in lines) == text.removesuffix("\n")
