@@ -1,5 +1,7 @@
 """`similar`, through the command and a real browser. Every student here is invented."""
 
+import argparse
+import inspect
 import json
 import re
 
@@ -54,7 +56,7 @@ def test_notebooks_padding_and_files_as_people_save_them(course):
 
 
 def test_a_library_that_most_have_neither_hides_a_copy_nor_makes_one(course):
-    library = program(60, functions=150)
+    library = inspect.getsource(argparse)
     hand_in(course, **HONEST, thief=disguised(HONEST["s2"]))
     edited = {f"{name}/library.py": library + "print(1)\n" for name in ("s0", "s1")}
     course.write({f"{name}/library.py": library for name in [*HONEST, "idle", "lazy"]} | edited, "work")
