@@ -1,5 +1,6 @@
 """A notebook is graded as it would run in Jupyter."""
 
+import base64
 import json
 import textwrap
 
@@ -209,6 +210,7 @@ def test_an_allowed_package_that_is_missing_is_our_fault(course):
     assert grade(course, "import not_installed_here\nx = 4").outcomes == {"x": "error"}
 
 
+WIDE = base64.b64encode(b"GIF89a\xc8\0\1\0\0\0\0,\0\0\0\0\1\0\1\0\0\2\2D\1\0;").decode()
 PLOTS = [
     "import matplotlib\nmatplotlib.use('TkAgg')\nimport matplotlib.pyplot as plt\nplt.plot([1, 2])\nx = 4",
     "import pandas as pd\npd.Series([2, 1]).plot()\nplt.show()\nplt.hist([1]);",
@@ -216,6 +218,11 @@ PLOTS = [
     {
         "cell_type": "markdown",
         "source": "# A *title* $a_1 * b_2*$\n<img src=x onerror=alert(2)> [go](javascript:alert(3))",
+    },
+    {
+        "cell_type": "markdown",
+        "source": "![](attachment:a)",
+        "attachments": {"a": {"image/gif": WIDE, "image/png": '"'}},
     },
     "7 * 6",
     "y = Out[4]",
@@ -229,7 +236,7 @@ def test_staff_see_our_own_plots_and_nothing_of_the_students_is_active(course, p
     page.on("dialog", lambda dialog: pytest.fail(dialog.message))
     page.goto((graded.folder / "staff.html").as_uri())
     notebook = page.locator(".notebook").first
-    assert notebook.locator("img").evaluate_all("all => all.map(one => one.naturalWidth > 100)") == [True] * 3
+    assert notebook.locator("img").evaluate_all("all => all.map(one => one.naturalWidth > 100)") == [True] * 4
     assert notebook.locator("script, a").count() == 0
     assert notebook.locator("h1 em").text_content() == "title"
     for text in ("$a_1 * b_2*$", "my **answer**\n<script>alert(1)</script>", "<img src=x onerror"):
