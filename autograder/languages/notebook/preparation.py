@@ -76,6 +76,7 @@ class NotebookRun(Preparation):
         self._borrower = None
         student.cpu += student.renew()
         student.output = cut(student.output + student.running.output.text())
+        student.running.begin_anew(self._runner.limits, self.end)
         self._runner.process, student.process = student.process, None
         return True
 

@@ -1,5 +1,6 @@
 """The judge's conversation with a notebook's own process: one cell at a time, each within its limit."""
 
+import re
 import time
 
 import msgspec
@@ -18,6 +19,8 @@ from .inside import shell
 _GRACE = 2  # seconds past its limit, after which a cell that will not be interrupted ends with its process
 _MOST_RESTARTS = 10
 _MOST_PICTURES = 8 << 20  # bytes, of a whole notebook
+_BRIEF = 0.1  # seconds. Cells that are quicker together are measured together
+_ONLY_CHECKS = re.compile(r"""grader\.check\(["'][\w.-]+["']\)\s*|%run selfcheck\.py[\w .-]*\s*""")
 _PATIENCE = 5  # times the notebook's limit, by the clock
 
 
@@ -32,6 +35,7 @@ class Runner(Student):
         self.has_open_files = False
         self.spent = self._waited = 0.0  # on those before it
         self._pictures = self._restarts = 0
+        self._measured = time.monotonic()
 
     def run_to(self, position: int) -> None:
         """Afterwards the process is ready for a test. Raises StudentError if it cannot be made so."""
@@ -40,7 +44,6 @@ class Runner(Student):
                 self.reached, self.spent, self._waited, self._pictures = 0, 0, 0, 0
                 self.forget()
                 self.start_unprepared()
-            self.running.begin_anew(self.limits, self.deadline)
             while self.process and self.reached < position:
                 self._take(self.cells[self.reached])
                 self.reached += 1
@@ -52,7 +55,7 @@ class Runner(Student):
             self.process = None
 
     def _take(self, cell: Cell) -> None:
-        if not cell.number:
+        if not cell.number or (_ONLY_CHECKS.fullmatch(cell.source) and not self.code.before_each_cell):
             return
         outcome = self.outcomes.get(cell.number)
         if not outcome or not outcome.ended_process:
@@ -87,7 +90,9 @@ class Runner(Student):
             )
             outcome = self._outcome(cell, answer, seconds)
             outcome.printed = cut(self.take_printed() or "", 20_000) if keep else ""
-            outcome.cpu = max(outcome.cpu, self.running.renew())
+            if time.monotonic() - self._measured > _BRIEF:
+                outcome.cpu = max(outcome.cpu, self.running.renew())
+                self._measured = time.monotonic()
         except StudentError as error:
             self.stop()
             if error.failure.kind == "not run":
