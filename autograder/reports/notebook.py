@@ -28,7 +28,7 @@ _NEXT_PART = re.compile(r"<!-- (BEGIN|END) QUESTION|^(#+ |\*\*)(Question|Part|Pr
 
 def notebook_html(result: Result, name: str, cell: str = "") -> Markup:
     """With `cell`, the part that a rubric item points at, if the notebook has it."""
-    data = result.files.get(name) or result.attachments[name]
+    data = (result.attachments | result.files)[name]
     try:
         cells = notebooks.cells(data)
     except notebooks.Damaged as damage:

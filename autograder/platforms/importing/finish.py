@@ -89,10 +89,10 @@ def _tried(draft: Draft, name: str, confined: bool) -> list[Result]:
 def _settled(draft: Draft, results: list[Result]) -> tuple[Draft, list[Result]]:
     """Once it is known whether the source is solved. The results are then those of right solutions."""
     tests = [test for test in results[0].tests if test.verdict.outcome != "awaiting"] if results else []
-    for test in tests:
+    failing = [f"{test.question}: {test.name}" for test in tests if test.verdict.outcome not in ("passed", "unsettled")]
+    for test in tests if not (draft.unproven and failing) else ():
         if test.verdict.outcome == "unsettled":
             _run_as_written(draft.spec, test.question, test.name)
-    failing = [f"{test.question}: {test.name}" for test in tests if test.verdict.outcome not in ("passed", "unsettled")]
     if draft.unproven and tests and not failing:
         draft.notes.append("It passes its own tests, so it became the reference. Write what students get in starter/.")
         return draft._replace(files=draft.files | under("reference", draft.unproven)), results
@@ -100,6 +100,8 @@ def _settled(draft: Draft, results: list[Result]) -> tuple[Draft, list[Result]]:
         passing = len(tests) - len(failing)
         if passing > len(tests) / 2:
             draft.notes.append(f"The starter passes {passing} of {len(tests)} tests. See that it holds no answers.")
+        elif not results:
+            draft.notes.append("It could not be tried, and became the starter. See that it holds no answers.")
         return draft._replace(files=draft.files | under("starter", draft.unproven)), []
     draft.notes.extend(f"In the reference: {note}" for result in results[:1] for note in result.notes)
     if failing:

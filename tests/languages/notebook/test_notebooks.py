@@ -180,6 +180,7 @@ def test_other_ways_of_saving(course, data):
     ("data", "told"),
     [
         (RIGHT[:-9], "is damaged at line 1"),
+        (b"", "is empty"),
         (b"<!DOCTYPE html>", "is a web page"),
         (b"{\n<<<<<<< HEAD\n", "merge conflict"),
         (b"[" * 100_000, "is damaged"),
@@ -187,7 +188,7 @@ def test_other_ways_of_saving(course, data):
         (notebook(*["1"] * 5001), "more than 5,000 cells"),
         (notebook("x <- 4", kernelspec={"language": "R"}), "a notebook for R"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_notebook_that_cannot_be_run_says_why(course, data, told):
     lab(course, values(x=4))
