@@ -6,7 +6,9 @@ BIN = .venv/bin
 demo: .venv/.demo
 	$(BIN)/python grade.py submissions/alice --own-code
 
+# The tests start the grader thousands of times, so it is compiled first, even where Python is told not to.
 test: .venv/.test
+	$(BIN)/python -m compileall -q autograder
 	$(BIN)/python -m pytest -q -n auto --dist loadgroup
 
 lint: .venv/.test
