@@ -72,8 +72,10 @@ def test_from_new_to_a_report(course):
         ("import leap\ndef check(): assert leap.is_leap(4)\n", "No test in test_leap.py ran"),
         ("import leap\ndef test_a(:\n", "SyntaxError"),
         ("import leap\ndef test_a():\n    while True: pass\n", "Timed out"),
+        ("from leap import mine\n", "'mine' from 'leap'. Your tests run on the course's code, not on yours."),
+        ("import leap\ndef test_a(): assert object() is leap.is_leap(4)\n", "assert <object object> is "),
     ],
-    ids=["wrong", "too strict", "none", "syntax", "endless"],
+    ids=["wrong", "too strict", "none", "syntax", "endless", "own helper", "address"],
 )
 def test_tests_that_do_not_pass_on_every_right_solution_earn_nothing(course, tests, words):
     write_the_tests(course, LEAP_FILES, "{time: 0.7}")
@@ -82,7 +84,10 @@ def test_tests_that_do_not_pass_on_every_right_solution_earn_nothing(course, tes
 
 
 THINGS = """
-import json
+import collections, enum, json
+
+class Suit(enum.Enum):
+    RED, BLACK = 1, 2
 
 class Empty(LookupError):
     pass
@@ -102,6 +107,10 @@ class Stack:
     def __eq__(self, other):
         return self.items == other.items
     __hash__ = object.__hash__
+
+class Deck(Stack):
+    def __call__(self):
+        return collections.Counter(self.items)
 
 def count(n):
     "DOC"
@@ -125,7 +134,7 @@ def parse(text):
 
 def test_calls_objects_changes_and_exception_types_cross(course):
     tests = """
-        import json, unittest, pytest
+        import copy, json, unittest, pytest
         from leap import *
 
         def test_objects():
@@ -137,6 +146,22 @@ def test_calls_objects_changes_and_exception_types_cross(course):
             with pytest.raises(Empty):
                 stack.pop()
 
+        def test_classes():
+            deck = Deck(1, 1)
+            assert type(deck) is Deck and type(deck).__name__ == "Deck" and isinstance(deck, Stack | Suit)
+            assert issubclass(Deck, Stack) and not issubclass(Stack, Deck) and not isinstance(deck, dict)
+            assert deck().most_common() == [(1, 2)]
+            assert list(Suit) == [Suit.RED, Suit(2)] and Suit["RED"] is Suit.RED and type(Suit.RED) is Suit
+            before = copy.deepcopy(deck)
+            deck.pop()
+            assert before.items == [1, 1] and copy.copy(deck) == deck
+
+        def test_a_message_is_not_held_against_them():
+            with pytest.raises(Empty, match="as the task words it"):
+                Stack().pop()
+            with pytest.raises(Empty), pytest.raises(KeyError, match="the type still counts"):
+                Stack().pop()
+
         def test_in_place(capsys):
             items = [1, 3, 2]
             assert arrange(items, reverse=True) is items and items == [3, 2, 1]
@@ -147,6 +172,10 @@ def test_calls_objects_changes_and_exception_types_cross(course):
                 self.assertEqual(list(count(3)), [0, 1, 2])
                 self.assertRaises(LookupError, Stack().pop)
                 self.assertRaises(json.JSONDecodeError, parse, "{")
+                with self.assertRaisesRegex(Empty, "as the task words it"):
+                    Stack().pop()
+
+        unittest.main()
     """
     mistakes = {
         "mistakes/queue.yaml": change("self.items.pop()", "self.items.pop(0)"),
@@ -190,7 +219,8 @@ def test_sources_that_behave_alike_cannot_be_told_apart(course):
             lambda: forged("format", "{0.__doc__}"), lambda: forged("call", leap.Stack.mro, ()),
             lambda: forged("repr", leap.count(1)), lambda: forged("get", leap.count(1), "gi_frame"),
             lambda: forged("mod", "%r", leap.count), lambda: forged("rmod", leap.count, "%r"),
-            lambda: leap.greet(leap.count),
+            lambda: leap.greet(leap.count), lambda: type(leap.count(1)), lambda: vars(leap.Stack),
+            lambda: forged("deepcopy", leap.count), lambda: forged("get", leap.Stack, "mro"),
         ]
 
         def test_looks():

@@ -142,7 +142,7 @@ def _answer(solution: Student, question: bytes) -> object:
     try:
         return solution.call(serving.answer, question)
     except StudentError as error:  # whose words could hold a line of the solution
-        message = "The solution passed a limit, or ended, on one of your tests' calls. Try smaller inputs."
+        message = "Their calls took the solution past a limit. Look for an endless loop, or try smaller inputs."
         raise StudentError(Failure(error.failure.kind, message)) from None
 
 

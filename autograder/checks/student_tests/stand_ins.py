@@ -15,7 +15,8 @@ from .inside import wire
 UNSAID = "(the grader passes on an exception's type, and not its message)"
 
 _names: dict[str, list[str]] = {}
-_handles: dict[int, "Handle"] = {}
+_handles: dict[int, "Handle | Class"] = {}
+_classes: dict["Class", int] = {}
 _exceptions: dict[tuple[str, str], type[BaseException]] = {}
 _lock = threading.Lock()
 
@@ -27,15 +28,19 @@ class Handle:
     _number: int
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name == "pytestmark":
-            raise AttributeError(f"`{name}` is private: tests can use only public attributes")
-        return _ask("get", self, name)
+        return _public(self, name)
 
     def __setattr__(self, name: str, value: object) -> None:
         _ask("set", self, name, value)
 
     def __instancecheck__(self, instance: object) -> bool:
         return isinstance(instance, Handle) and _ask("isinstance", self, instance)
+
+    def __copy__(self) -> Any:
+        return _ask("copy", self)
+
+    def __deepcopy__(self, memo: object) -> Any:
+        return _ask("deepcopy", self)
 
     def __enter__(self) -> Any:
         return _ask("enter", self)
@@ -51,11 +56,39 @@ class CallableHandle(Handle):
         return _ask("call", self, tuple(options), *arguments, *options.values())
 
 
+class Class(type):
+    """A public class of the target's. It is a class here too, so that `type(x) is Stack` holds."""
+
+    def __getattr__(cls, name: str) -> Any:
+        return _public(cls, name)
+
+    def __setattr__(cls, name: str, value: object) -> None:
+        _ask("set", cls, name, value)
+
+    def __call__(cls, /, *arguments: object, **options: object) -> Any:
+        return _ask("call", cls, tuple(options), *arguments, *options.values())
+
+    def __instancecheck__(cls, instance: object) -> bool:
+        return isinstance(instance, Handle) and _ask("isinstance", cls, instance)
+
+    def __subclasscheck__(cls, other: type) -> bool:
+        return other in _classes and _ask("issubclass", cls, other)
+
+    def __bool__(cls) -> bool:
+        return True
+
+
+def _public(subject: object, name: str) -> Any:
+    if name.startswith("_") or name == "pytestmark":
+        raise AttributeError(f"`{name}` is private: tests can use only public attributes")
+    return _ask("get", subject, name)
+
+
 def _special(action: str) -> Callable[..., Any]:
-    def method(self: Handle, *arguments: object) -> Any:
+    def method(self: object, *arguments: object) -> Any:
         try:
             return _ask(action, self, *arguments)
-        except _NotPlain:
+        except NotPlain:
             if action in wire.COMPARISONS:  # with `pytest.approx`, say, which then has its own turn
                 return NotImplemented
             raise
@@ -65,9 +98,11 @@ def _special(action: str) -> Callable[..., Any]:
 
 for _action in (*wire.OPERATIONS, *wire.REFLECTED, *wire.CONVERSIONS):
     setattr(Handle, f"__{_action}__", _special(_action))
+for _action in ("len", "iter", "reversed", "getitem", "contains"):  # as an enum has
+    setattr(Class, f"__{_action}__", _special(_action))
 
 
-class _NotPlain(TypeError):
+class NotPlain(TypeError):
     pass
 
 
@@ -121,16 +156,32 @@ def _update(argument: Any, new: Any) -> None:
 def _own(value: object) -> list[Any]:
     if isinstance(value, Handle):
         return ["object", value._number]
-    raise _NotPlain(f"a test can pass only plain values and the solution's own objects, not a {type(value).__name__}")
+    if isinstance(value, Class) and value in _classes:
+        return ["object", _classes[value]]
+    what = "a class" if isinstance(value, type) else "a function" if callable(value) else f"a {type(value).__name__}"
+    raise NotPlain(f"a test can pass only plain values and the solution's own objects, not {what}")
 
 
-def _theirs(tag: str, detail: Any, is_callable: bool = False) -> object:
+def _theirs(tag: str, *details: Any) -> Any:
     if tag == "exception":
-        return _exception(detail)
-    if detail not in _handles:
-        _handles[detail] = (CallableHandle if is_callable else Handle)()
-        object.__setattr__(_handles[detail], "_number", detail)
-    return _handles[detail]
+        return _exception(*details)
+    number = details[0]
+    if number not in _handles:
+        _handles[number] = _class(*details) if tag == "class" else _object(*details)
+    return _handles[number]
+
+
+def _class(number: int, module: str, name: str, makes_callables: bool) -> Class:
+    made = Class(name, (CallableHandle if makes_callables else Handle,), {"__module__": module, "__slots__": ()})
+    _classes[made] = number
+    return made
+
+
+def _object(number: int, is_callable: bool, public_class: list[Any] | None) -> Handle:
+    kind = _theirs(*public_class) if public_class else CallableHandle if is_callable else Handle
+    made: Handle = object.__new__(kind)
+    object.__setattr__(made, "_number", number)
+    return made
 
 
 def _exception(lineage: list[list[str]]) -> type[BaseException]:

@@ -5,6 +5,7 @@ Every question is the student's, and may be forged. So all that is refused is re
 
 import builtins
 import contextlib
+import copy
 import io
 import operator
 import re
@@ -80,8 +81,10 @@ def _perform(action: str, subject: Any, *rest: Any) -> object:
     if action == "set" and _is_public(subject, rest[0]) and _is_data(subject, rest[0]):
         setattr(subject, *rest)
         return None
-    if action == "isinstance":
-        return isinstance(rest[0], subject)
+    if action in ("isinstance", "issubclass"):
+        return getattr(builtins, action)(rest[0], subject)
+    if action in ("copy", "deepcopy") and _is_own(type(subject)):
+        return getattr(copy, action)(subject)
     if action in wire.OPERATIONS and id(subject) in _numbers:  # and is not a text, whose `%` would give any repr
         return getattr(operator, f"__{action}__")(subject, *rest)
     if action in wire.REFLECTED and _is_own(type(subject)):
@@ -141,7 +144,15 @@ def _handle(value: object) -> list[Any]:
         return ["exception", _lineage(value)]
     if isinstance(value, type) and not _is_own(value) and value not in (int, float, str, bool, list, dict, tuple, set):
         raise AttributeError
-    return ["object", _numbers[id(value)], callable(value)]
+    if isinstance(value, type) and _is_shared(value):
+        return ["class", _numbers[id(value)], value.__module__, value.__name__, "__call__" in dir(value)]
+    has_class = _is_shared(type(value)) and not isinstance(value, BaseException)
+    return ["object", _numbers[id(value)], callable(value), _handle(type(value)) if has_class else None]
+
+
+def _is_shared(kind: type) -> bool:
+    """Whether every target has a class of this name."""
+    return kind.__name__ in _names.get(kind.__module__, ())
 
 
 def _object(tag: str, number: int) -> object:
@@ -151,5 +162,5 @@ def _object(tag: str, number: int) -> object:
 def _lineage(kind: type) -> list[list[str]]:
     """An exception's classes, each with its module. Of the solution's own, only those that every target has."""
     bases = (base for base in kind.__mro__ if issubclass(base, BaseException))
-    shown = (base for base in bases if not _is_own(base) or base.__name__ in _names.get(base.__module__, ()))
+    shown = (base for base in bases if not _is_own(base) or _is_shared(base))
     return [[base.__module__, base.__name__] for base in shown]

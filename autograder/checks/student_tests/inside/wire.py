@@ -1,7 +1,7 @@
 """Plain values cross as copies. Any other object stays where it is, and a number stands for it."""
 
 import sys
-from collections import deque
+from collections import Counter, OrderedDict, deque
 from collections.abc import Callable, Collection
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -12,6 +12,7 @@ from ....values.base import MAX_DEPTH, package_of
 
 _SCALARS = (type(None), bool, int, float, str, bytes, bytearray)
 _SEQUENCES: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset, deque)}
+_MAPPINGS: dict[str, Any] = {kind.__name__: kind for kind in (dict, Counter, OrderedDict)}
 _VIEWS = tuple(map(type, ({}.keys(), {}.values(), {}.items())))
 
 _ARITHMETIC = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
@@ -30,7 +31,8 @@ def pack(value: Any, other: Callable[[object], list[Any]], depth: int = 0) -> An
         raise ValueError("a value is nested too deeply, or contains itself")
     if package_of(kind) in ("builtins", "collections"):
         if isinstance(value, dict):
-            return ["dict", *(pack(part, other, depth + 1) for pair in value.items() for part in pair)]
+            tag = kind.__name__ if kind in _MAPPINGS.values() else "dict"
+            return [tag, *(pack(part, other, depth + 1) for pair in value.items() for part in pair)]
         if kind in _VIEWS or kind in _SEQUENCES.values():
             return ["list" if kind in _VIEWS else kind.__name__, *(pack(item, other, depth + 1) for item in value)]
     return ["value", value] if table.type_of(kind) else other(value)
@@ -42,16 +44,16 @@ def unpack(node: Any, other: Callable[..., object]) -> Any:
     tag, *rest = node
     if tag == "value":
         return rest[0]
-    if tag == "dict":
+    if tag in _MAPPINGS:
         items = [unpack(item, other) for item in rest]
-        return dict(zip(items[::2], items[1::2], strict=True))
+        return _MAPPINGS[tag](dict(zip(items[::2], items[1::2], strict=True)))
     if tag in _SEQUENCES:
         return _SEQUENCES[tag](unpack(item, other) for item in rest)
     return other(tag, *rest)
 
 
 def can_change(value: object) -> bool:
-    return type(value) in (list, dict, set, deque, bytearray) or type(value).__name__ == "ndarray"
+    return type(value) in (list, set, deque, bytearray, *_MAPPINGS.values()) or type(value).__name__ == "ndarray"
 
 
 class Importer:
