@@ -79,6 +79,9 @@ def test_a_rule_goes_by_what_a_name_means(rule, code, expected):
         ("def f(x): return sorted(x)\ndef f(x): return x", []),
         ("f = sorted", [1]),
         ("from functools import partial\ng = partial(sorted)\ndef f(x): return g(x)", [2]),
+        ("WAYS = {'up': sorted}\ndef f(x): return WAYS['up'](x)", [1]),
+        ("def g(x): return sorted(x)\nSTEPS = [g]\ndef f(x):\n for step in STEPS: step(x)", [1]),
+        ("DATA = [sorted([2, 1])]\ndef f(x): return DATA[0]", []),
         ("class A:\n def a(s): sorted([])\n def b(s): sorted([])\ndef f(): A().b()", [3]),
         ("import helper\ndef f(x): return helper.g(x)", [3]),
         ("from helper import g as f", [3]),
@@ -152,12 +155,26 @@ def test_what_cannot_be_read_never_passes_and_nothing_is_run(course):
         assert result.outcomes["rule"] == outcome and words in result.tests["rule"]["output"]
 
 
+def test_the_main_guard_counts_only_where_it_may_be_the_answer(course):
+    rule = "- {name: rule, source: {forbid: [sorted]}}\n"
+    work = "def f(x): return x\nif __name__ == '__main__':\n    print(f([1]) == sorted([1]))\n"
+    course.assignment(rule + '- {name: call, example: ">>> f(1)\\n1"}')
+    result = course.grade(work)
+    assert result.score == 2 and "only under `if __name__" in result.read("staff.html")
+    course.assignment(rule + "- {name: run, program: {stdout: 'True'}}")
+    assert course.grade(work).outcomes == {"rule": "wrong", "run": "passed"}
+
+
+def notebook(*sources):
+    return json.dumps({"cells": [{"cell_type": "code", "source": text} for text in sources]})
+
+
 def test_a_notebook_names_the_cell(course):
-    cells = [{"cell_type": "code", "source": text} for text in ("%matplotlib inline", "x = [2, 1]\nx.sort()")]
+    work = notebook("%matplotlib inline", "x = [2, 1]\nx.sort()", "%%writefile mine.py\n[].sort()", "import mine")
     spec = "title: Lab\nfiles: [lab.ipynb]\nquestions: [{id: q, tests: [{name: rule, source: {forbid: [.sort]}}]}]"
     course.write({"spec.yaml": spec}, "assignments/sums")
-    result = course.grade({"lab.ipynb": json.dumps({"cells": cells})})
-    assert "lab.ipynb, cell 2, line 2" in result.tests["rule"]["output"]
+    result = course.grade({"lab.ipynb": work})
+    assert "lab.ipynb, cell 2, line 2; mine.py, line 1" in result.tests["rule"]["output"]
     assert course.grade({"lab.ipynb": "{"}, student="damaged").score == 0
 
 
@@ -168,7 +185,27 @@ def test_a_rule_that_could_never_be_broken_is_pointed_out(course):
     assert "For a method, write .sort" in course.run("check", "sums").stdout
 
 
-@pytest.mark.skipif(not shutil.which("ruff", path=sysconfig.get_path("scripts")), reason="needs ruff")
+needs_ruff = pytest.mark.skipif(not shutil.which("ruff", path=sysconfig.get_path("scripts")), reason="needs ruff")
+
+
+@needs_ruff
+def test_a_notebook_is_not_faulted_for_having_cells(course):
+    course.assignment("- {name: style, points: 10, source: {lint: 'ruff check --select B,E,F'}}")
+    work = notebook("x = 1\nx", "import os\ndisplay(os.sep)", "import re")
+    result = course.grade({"solution.ipynb": work})
+    assert result.score == 9 and "cell 3, line 1: F401" in result.tests["style"]["output"], result.text
+
+
+@needs_ruff
+def test_check_says_when_a_bundle_would_lack_the_linter(course):
+    test, files = "- {name: style, source: {lint: ruff check}}", {"reference/solution.py": "x = 1\n"}
+    course.assignment(test, files)
+    assert "warn  q/style: a Gradescope bundle would not install the linter" in course.run("check", "sums").stdout
+    course.assignment(test, files, top="packages: [ruff]")
+    assert course.run("check", "sums", "--strict").returncode == 0
+
+
+@needs_ruff
 def test_the_linter_keeps_to_the_courses_settings(course):
     test = "- {name: style, points: 10, provided: [ruff.toml], source: {lint: {command: ruff, free: 1, each: 25%}}}"
     course.assignment(test, {"ruff.toml": "lint.select = ['F401']\n"})

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from fractions import Fraction
 from importlib import util
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Protocol, cast
 
 from msgspec import Meta, Struct
 
@@ -18,6 +18,12 @@ from ...languages.student import Student
 from ..base import Check, Remark
 from ..context import Context
 from ..verdict import Observation, Verdict
+
+
+class _HasSpec(Protocol):
+    """What an assignment has besides what every check may ask for."""
+
+    spec: Any
 
 
 class Lint(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -98,12 +104,23 @@ class Source(Check, kw_only=True):
 
         if self.lint:
             return self.lint.verdict(*observed)
-        return verdict(observed, self.forbid, self.require, self.function)
+        return verdict(observed, self.forbid, self.require, self.function, self._runs_main(context))
+
+    def _runs_main(self, context: Context) -> bool:
+        """Whether what stands under the main guard may be the answer. It is not where tests only import the file."""
+        spec = cast(_HasSpec, context.files).spec
+        checks = [test.check for question in spec.questions for test in question.tests]
+        kinds = {check.key for check in checks if check.runs_code} - {self.key}
+        in_notebook = any(name.endswith(".ipynb") for name in spec.files)
+        return in_notebook or not kinds or "program" in kinds
 
     def review(self, reference: Observation, context: Context) -> Iterator[Remark]:
-        """A slip of the pen would forbid nothing."""
+        """A slip of the pen would forbid nothing, and a linter may be missing from an export."""
+        from . import lint
         from .rules import is_name
 
+        if self.lint:
+            yield from lint.not_exported(self.lint.command, cast(_HasSpec, context.files).spec)
         provided = {name.partition("/")[0].removesuffix(".py") for name in context.files.provided_for(context.test)}
         sources = {name: data for name, data in context.files.reference.items() if name.endswith(".py")}
         known = {*provided, *vars(builtins), *sys.stdlib_module_names}

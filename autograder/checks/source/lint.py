@@ -6,7 +6,10 @@ import shlex
 import shutil
 import sys
 import sysconfig
+from collections.abc import Iterator
+from importlib import util
 from pathlib import PurePosixPath
+from typing import Any
 
 from ...errors import GraderError
 from ...formats.files import Files
@@ -17,12 +20,16 @@ from ...languages.python.source import python_of
 from ...languages.student import Student
 from ...sandbox.runtime import Runtime
 from ...values.text import cut
+from ..base import Remark
 from ..suite.processes import libraries
 from .reading import place, tool
 
 MOST_SHOWN = 30
 _ENVIRONMENT = {"RUFF_NO_CACHE": "true", "RUFF_OUTPUT_FORMAT": "concise", "RAYON_NUM_THREADS": "1", "NO_COLOR": "1"}
 _ENVIRONMENT |= {"PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
+# What ruff, flake8 and pylint find in any notebook that is read as a script: a cell's last value, imports in a later
+# cell, blank lines between cells, and IPython's own names.
+_OF_CELLS = re.compile(r" (B018|E30[235]|E402|W391|W0104|C0413)\b| (F821|E0602)\b.*[`'](display|get_ipython)[`']")
 
 
 def findings(student: Student, line: str, pattern: str, files: list[str], provided: Files) -> tuple[int, list[str]]:
@@ -46,10 +53,27 @@ def findings(student: Student, line: str, pattern: str, files: list[str], provid
     found = [text for text in (text[:300] for text in printed.splitlines()) if is_finding(text)]
     if status and not found:
         raise GraderError(f"The linter `{line}` failed, and named no line: {cut(printed.strip(), 1000)}")
+    from_cells = {name for name, file in names.items() if name != file}
+    found = [
+        text for text in found if not ((at := located.match(text)) and at[1] in from_cells and _OF_CELLS.search(text))
+    ]
     shown = [
         located.sub(lambda at: f"{place(student, names[at[1]], int(at[2]))}: ", text) for text in found[:MOST_SHOWN]
     ]
     return len(found), shown
+
+
+def not_exported(line: str, spec: Any) -> Iterator[Remark]:
+    """What the spec lacks for a Gradescope bundle to install the linter."""
+    name, *rest = shlex.split(line)
+    if name in ("python", "python3") and rest[:1] == ["-m"] and rest[1:]:
+        name = rest[1].partition(".")[0]
+    if name in ("python", "python3", "sh", "bash", *spec.packages, *spec.system_packages, *sys.stdlib_module_names):
+        return
+    if name.isidentifier() and util.find_spec(name):
+        yield Remark("warn", f"a Gradescope bundle would not install the linter. Add {name} to `packages`")
+    elif not spec.system_packages:
+        yield Remark("note", f"a Gradescope bundle would not install {name}. Add its package to `system_packages`")
 
 
 def _program(name: str) -> str:
@@ -59,7 +83,8 @@ def _program(name: str) -> str:
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)])
     if not (found := shutil.which(name, path=path)):
         raise GraderError(
-            f"The linter {name} is not installed. If it is a script, write `python {name}` or `sh {name}`"
+            f"The linter {name} is not installed. For Gradescope, add it to `packages` or `system_packages`."
+            f" If it is a script, write `python {name}` or `sh {name}`"
         )
     return os.path.abspath(found)
 

@@ -21,6 +21,7 @@ from .inside import uses
 MOST_SOURCE = 1 << 20  # bytes of Python in all
 PYTHON = (".py", notebooks.ENDING)
 _LIMITS = Limits(time=30, memory=2048)  # the work is ours or the linter's, so a test's own limits do not fit it
+_WRITES = re.compile(r"\s*%%(?:writefile|file) +([\w/]+\.py) *\n")
 _IMPORT = re.compile(rb"\b(?:import|from)[ \t(](?:[^\n()]|\([^()]{0,2000}\)){0,300}")
 
 
@@ -59,12 +60,12 @@ def as_handed_in(file: str, files: Mapping[str, bytes]) -> str:
 
 
 def place(student: Student, file: str, line: int) -> str:
-    return place_of(file, student.code.files[file], line)
+    return place_of(file, student.code.files.get(file, b""), line)
 
 
 def read(student: Student, own: Files, files: list[str], function: str, rules: list[str], helpers: bool) -> Any:
     """What `uses.find` gives, with each place as its name and its line of code."""
-    sources = _sources(own, files)
+    sources = _sources(own | _written_by_cells(own, files), files)
     if sources is None:
         return ["too much"]
     try:
@@ -89,6 +90,13 @@ def read(student: Student, own: Files, files: list[str], function: str, rules: l
             for places in (places for by_kind in found.values() for places in by_kind.values()):
                 places[:] = [shown(*at) for at in places]
     return answer
+
+
+def _written_by_cells(own: Files, files: list[str]) -> Files:
+    """The modules that these notebooks make with `%%writefile`."""
+    cells = (cell for name in files if name.endswith(notebooks.ENDING) for cell in notebooks.cells(own[name]))
+    starts = ((cell.source, _WRITES.match(cell.source)) for cell in cells if cell.number)
+    return {start[1]: source[start.end() :].encode(errors="replace") for source, start in starts if start}
 
 
 def _sources(own: Files, files: list[str]) -> Files | None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...errors import suggest
 from ..verdict import Verdict
-from .inside.uses import CONSTRUCTS, HIDDEN, IMPORTED, OPERATORS, OWN, PERHAPS, SURE
+from .inside.uses import CONSTRUCTS, GUARDED, HIDDEN, IMPORTED, OPERATORS, OWN, PERHAPS, SURE
 
 _ALSO = {"loop": "loops", "comprehension": "comprehensions", "global": "globals", "import": "imports"}
 _ALSO |= {"class": "classes", "lambdas": "lambda"}
@@ -33,7 +33,8 @@ def is_name(rule: str) -> bool:
     return rule not in CONSTRUCTS and rule not in OPERATORS.values()
 
 
-def verdict(answer: Any, forbid: list[str], require: list[str], function: str) -> Verdict:
+def verdict(answer: Any, forbid: list[str], require: list[str], function: str, runs_main: bool) -> Verdict:
+    """Unless `runs_main`, what stands under the main guard is taken for the student's own trials."""
     if answer[0] == "too much":
         return _unsettled("The code is too long or too deeply nested for the grader to read.")
     if answer[0] == "undefined":
@@ -42,14 +43,15 @@ def verdict(answer: Any, forbid: list[str], require: list[str], function: str) -
     subject = f"`{function}`" if function else "Your code"
     faults, lines, wrong = [], [], {}
     for at, rule in enumerate(forbid):
-        if places := found[rule].get(IMPORTED, []) + found[rule].get(SURE, []):
+        kinds = (IMPORTED, SURE, GUARDED) if runs_main else (IMPORTED, SURE)
+        if places := [place for how in kinds for place in found[rule].get(how, [])]:
             named = list(dict.fromkeys(where for where, _ in places))
             more = " and elsewhere" if len(named) > _MOST_SHOWN else ""
             faults.append(f"{subject} may not use {_words(rule)}, and does at {'; '.join(named[:_MOST_SHOWN])}{more}.")
             lines += [f"{where}: {text}" for where, text in places[:_MOST_SHOWN]]
             wrong[at] = f"uses {rule}"
     for at, rule in enumerate(require, len(forbid)):
-        if not found[rule].keys() & {SURE, PERHAPS, OWN}:
+        if not found[rule].keys() & {SURE, PERHAPS, OWN, GUARDED}:
             faults.append(f"{subject} must use {_words(rule)}, and does not.")
             wrong[at] = f"lacks {rule}"
     if faults:
@@ -59,6 +61,9 @@ def verdict(answer: Any, forbid: list[str], require: list[str], function: str) -
             return _unsettled(f"The grader cannot tell whether {where} uses {_words(rule)}.", text)
     hidden = found[HIDDEN].get(SURE, []) if any(map(is_name, forbid)) else []
     flags = [f"A name is worked out as the code runs, so the rule cannot see it: {where}" for where, _ in hidden[:1]]
+    for rule in forbid:
+        for where, _ in found[rule].get(GUARDED, [])[:1]:
+            flags.append(f"It uses {_words(rule)}, but only under `if __name__ == '__main__'`: {where}")
     return Verdict("passed", flags=flags)
 
 

@@ -29,10 +29,17 @@ def links(program: Program, unit: Unit) -> Iterator[Link]:
         if isinstance(node, ast.Attribute) and UNKNOWN in (program.of(node.value, scope) or [UNKNOWN]):
             for method in program.methods.get(node.attr, [])[:_MOST_NAMESAKES]:
                 yield Link(unit, method, node.lineno, False, called)
-        if isinstance(node, ast.Name) and called:  # as after `f = partial(sorted, reverse=True)`
-            for binding in program.bindings(node, scope)[-_MOST_NAMESAKES:]:
-                if not isinstance(binding.unit, Scope) and isinstance(binding.value, ast.expr):
-                    yield Link(unit, binding.unit, node.lineno, True, False)
+        for binding in program.bindings(node, scope)[-_MOST_NAMESAKES:] if isinstance(node, ast.Name) else ():
+            if isinstance(binding.unit, Scope) or not isinstance(binding.value, ast.expr):
+                continue
+            if called or _is_table(binding.value):  # as after `f = partial(sorted)`, or `ways = {"up": sorted}`
+                yield Link(unit, binding.unit, node.lineno, True, False)
+
+
+def _is_table(value: ast.expr) -> bool:
+    """Whether it is a list or dict that only names things, which may be functions."""
+    items = value.values if isinstance(value, ast.Dict) else getattr(value, "elts", ())
+    return bool(items) and all(isinstance(item, ast.Name | ast.Attribute | ast.Lambda) for item in items)
 
 
 def within(units: Iterable[Unit]) -> list[Unit]:

@@ -31,6 +31,7 @@ OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorD
 OPERATORS |= {ast.Pow: "**", ast.MatMult: "@"}
 # How something is used: surely, perhaps, by an import and no more, or as a definition of the student's own.
 SURE, PERHAPS, IMPORTED, OWN = "sure", "perhaps", "imported", "own"
+GUARDED = "guarded"  # under `if __name__ == "__main__":`, surely or by an import
 HIDDEN = "(hidden)"  # stands for a name that is worked out as the code runs
 
 _BY_TEXT = ("builtins.eval", "builtins.exec", "builtins.__import__", "importlib.import_module")
@@ -62,25 +63,35 @@ def find(
         modules = [program.files[file] for file in files]
         if not function:
             units = dict.fromkeys(calls.within(_with_imported(program, modules)), True)
-            return ["found", _places(program, units, units, rules)]
+            guarded = {(file, line) for file, tree in trees.items() for line in _guarded_lines(tree)}
+            return ["found", _places(program, units, units, rules, guarded)]
         starts = _definitions(program, modules, function)
         if not starts:
             return ["undefined"]
         reached = calls.reached(program, starts)
         units = reached if helpers else dict.fromkeys(calls.within(starts), True)
-        return ["found", _places(program, units, reached, rules)]
+        return ["found", _places(program, units, reached, rules, set())]
     except (RecursionError, MemoryError):
         return ["too much"]
 
 
+def _guarded_lines(tree: ast.Module) -> Iterator[int]:
+    for statement in tree.body:
+        match statement:
+            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]), body):
+                yield from range(statement.lineno, (body[-1].end_lineno or 0) + 1)
+
+
 def _places(
-    program: Program, units: dict[Unit, bool], reached: Iterable[Unit], rules: list[str]
+    program: Program, units: dict[Unit, bool], reached: Iterable[Unit], rules: list[str], guarded: set[tuple[str, int]]
 ) -> dict[str, dict[str, list[Any]]]:
     """In `units`. Recursion may pass through all that is `reached`."""
     found: dict[str, dict[str, set[tuple[str, int]]]] = {rule: {} for rule in (*rules, HIDDEN)}
 
     def note(rule: str, how: str, unit: Unit, line: int) -> None:
         how = how if units[unit] or how == OWN else PERHAPS
+        if how in (SURE, IMPORTED) and (unit.file, line) in guarded and rule != HIDDEN:
+            how = GUARDED
         found[rule].setdefault(how, set()).add((unit.file, line))
 
     for unit in units:
