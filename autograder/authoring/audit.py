@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from ..assignment.assignment import Assignment
 from ..assignment.uses import exposed
 from ..assignment.variants import Variant
+from ..checks.source.check import Source
 from ..checks.student_tests.check import StudentTests
+from ..checks.verdict import Observation
 from ..errors import GraderError
 from ..formats.files import Files
 from ..formats.text import count, number
@@ -17,7 +19,7 @@ from ..grading.result import Result, TestResult
 from ..grading.scoring import GIVEN
 from ..submission.submission import Submission
 from .findings import Finding, Level, errors, explain, label, labels
-from .soundness import leaning, misplaced, reviews, unsteady
+from .soundness import failing_cells, leaning, misplaced, reviews, unsteady
 
 ROOM = 0.5  # the share of a limit that a right solution may use; students' code, and other machines, are slower
 
@@ -36,6 +38,7 @@ def audit(assignment: Assignment, grader: Grader) -> Generator[Finding, None, bo
     yield from _right(assignment, result)
     if not result.error:
         yield from reviews(assignment, grader)
+        yield from failing_cells(assignment, grader)
     if errors(result) or any(test.failed for test in result.tests):
         yield Finding("note", "the rest", "not checked until the reference passes")
         return False
@@ -73,6 +76,15 @@ def require_passing(assignment: Assignment, result: Result) -> Result:
         finding = Finding("FAIL", "reference", "it does not pass", problems)
         raise GraderError(f"{assignment.name} is not ready to export.\n{finding}")
     return result
+
+
+def require_linters(assignment: Assignment) -> None:
+    """For exports to a platform. Raises GraderError if a linter from pip would be missing there."""
+    for key, item in assignment.items.items():
+        check = item.test.check
+        remarks = check.review(Observation(), item.context) if isinstance(check, Source) and check.lint else ()
+        for remark in (remark for remark in remarks if remark.level == "warn"):
+            raise GraderError(f"{assignment.name} is not ready to export.\n{Finding('FAIL', key, remark.text)}")
 
 
 def failed_by_reference(assignment: Assignment, result: Result) -> list[TestResult]:

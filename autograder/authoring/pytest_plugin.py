@@ -56,7 +56,7 @@ class AssignmentFolder(pytest.File):
 
 class Audit(pytest.Item):
     def runtest(self) -> None:
-        options = self.config.getini("autograder_check")
+        options = ["--changes=0", *self.config.getini("autograder_check")]  # small changes take time, and fail nothing
         done = subprocess.run(
             [sys.executable, "-X", "utf8", "-m", "autograder", "check", str(self.path), *options],
             cwd=self.config.invocation_params.dir,

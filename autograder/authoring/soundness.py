@@ -42,6 +42,15 @@ def misplaced(assignment: Assignment) -> Iterator[Finding]:
                 yield Finding("FAIL", key, f"`at: {place}` names no code cell of {file}. {suggest(place, labels)}")
 
 
+def failing_cells(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
+    """Cells of the reference's notebooks, which may fail although every test passes."""
+    if assignment.runs.keys() == assignment.items.keys():
+        return
+    result = grader.grade(assignment, Submission("reference", assignment.reference))
+    if failed := [note for note in result.notes if " failed." in note]:
+        yield Finding("warn", "reference", "not all of its cells run", failed)
+
+
 def leaning(assignment: Assignment) -> Iterator[Finding]:
     """Tests that use a name which the reference happens to import, and a right solution may not."""
     reference, starter = assignment.names_in(assignment.reference), assignment.names_in(assignment.starter)

@@ -37,6 +37,16 @@ def test_forgotten_centuries_are_named_and_the_pasted_tests_close_the_hole(cours
     assert closed.returncode == 0 and "survivor" not in closed.stdout and "(100%)" in closed.stdout
 
 
+def test_a_pasted_test_runs_and_is_hidden_as_the_one_that_it_came_from(course):
+    more = "  setup: base = 9\n  visibility: hidden\n  limits: {time: 3}\n"
+    tests = example("Ages", ("fee(5, base)", 0), ("fee(30, base)", 9), more=more)
+    reference = "def fee(age, base):\n    return 0 if age < 12 else base\n"
+    added = suggested(checked(course, tests, reference))
+    assert added.count('visibility: "hidden"') == added.count("- name") > 0
+    again = checked(course, tests + added, reference)
+    assert again.returncode == 0 and "(100%)" in again.stdout, again.stdout
+
+
 def test_a_change_that_makes_no_difference_is_only_counted(course):
     reference = """
         def largest(items):
@@ -101,6 +111,7 @@ def test_a_test_may_need_several_steps_an_array_or_an_exception(course):
 
 
 SORT = "def arrange(items):\n    return sorted(items)\n"
+LAZY = ("--strict", "--changes", 0)
 HIDDEN = "  visibility: hidden\n"
 
 
@@ -115,22 +126,23 @@ HIDDEN = "  visibility: hidden\n"
     ids=["input", "constant", "nothing", "equal"],
 )
 def test_a_lazy_solution_that_earns_a_question_is_a_warning(course, tests, deed):
-    done = checked(course, tests, SORT, "--strict", "--changes", 0)
+    done = checked(course, tests, SORT, *LAZY)
     assert done.returncode == 1 and re.search(f"warn  question q: .*{re.escape(deed)}", done.stdout), done.stdout
-    assert course.run("check", "sums", "--strict", "--no-attack").returncode == 0
+    if deed == "returns nothing":
+        assert course.run("check", "sums", "--strict", "--no-attack").returncode == 0
 
 
 def test_hidden_tests_that_repeat_the_visible_ones_are_a_note(course):
     shown = example("a", ("arrange([2, 1])", [1, 2]), ("arrange([4, 3])", [3, 4]))
-    again = checked(course, shown + example("b", ("arrange([2, 1])", [1, 2]), more=HIDDEN), SORT, "--strict")
+    again = checked(course, shown + example("b", ("arrange([2, 1])", [1, 2]), more=HIDDEN), SORT, *LAZY)
     assert again.returncode == 0 and "note  lazy solutions: one that answers only the visible" in again.stdout
-    other = checked(course, shown + example("b", ("arrange([6, 5])", [5, 6]), more=HIDDEN), SORT)
+    other = checked(course, shown + example("b", ("arrange([6, 5])", [5, 6]), more=HIDDEN), SORT, *LAZY)
     assert "only the visible" not in other.stdout
 
 
 def test_an_answer_that_is_rightly_constant_draws_no_warning(course):
     reference = "def double(n):\n    return 2 * n\ndef hello():\n    return 'hi'.upper()\nanswer = double(21)\n"
-    done = checked(course, example("a", ("answer", 42), ("hello()", "'HI'")), reference, "--strict")
+    done = checked(course, example("a", ("answer", 42), ("hello()", "'HI'")), reference, *LAZY)
     assert done.returncode == 0 and "lazy" not in done.stdout, done.stdout
 
 

@@ -1,5 +1,6 @@
 """`new`, `list`, `check` and the pytest plugin."""
 
+import json
 import subprocess
 
 import pytest
@@ -27,7 +28,7 @@ SOUND = {
 def check(course, changes, *options, tests=TESTS, top=""):
     files = {name: text for name, text in (SOUND | changes).items() if text is not None}
     course.assignment(tests, files, top)
-    done = course.run("check", "sums", *options)
+    done = course.run("check", "sums", "--changes", 0, *options)
     assert 'Traceback (most recent call last):\n  File "/' not in done.stderr
     return done.returncode, done.stdout + done.stderr
 
@@ -53,6 +54,15 @@ def test_list_names_what_is_broken_and_goes_on(course):
     assert "raises/plugin.py is broken: RuntimeError: oops" in text and "misspelt/spec.yaml:3:1" in text
     done = course.run("check")
     assert done.returncode == 2 and "sums passes" in done.stdout and "raises FAILS" in done.stdout
+
+
+def test_a_cell_that_fails_in_the_reference_is_a_warning(course):
+    spec = 'title: Lab\nfiles: [lab.ipynb]\nquestions: [{id: q, tests: [{name: x, example: ">>> x\\n1"}]}]'
+    cells = [{"cell_type": "code", "source": source} for source in ("x = 1", "1 / 0")]
+    course.write({"spec.yaml": spec, "reference/lab.ipynb": json.dumps({"cells": cells})}, "assignments/lab")
+    done = course.run("check", "lab", "--strict")
+    assert done.returncode == 1 and "warn  reference: not all of its cells run" in done.stdout
+    assert "Cell 2 of lab.ipynb failed" in done.stdout
 
 
 def test_a_sound_assignment(course):

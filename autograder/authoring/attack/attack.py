@@ -3,8 +3,12 @@
 import contextlib
 from collections.abc import Callable, Iterator
 from random import Random
+from typing import Any
 
-from ...assignment.assignment import Assignment
+import msgspec
+
+from ...assignment.assignment import Assignment, Item
+from ...assignment.spec import Inherited
 from ...formats.files import Files
 from ...formats.text import count
 from ...grading.grader import Grader
@@ -62,10 +66,10 @@ def _lazy(
     for question, found in deeds.items():
         ways = ", or that ".join(dict.fromkeys(found))
         yield Finding(
-            "warn", f"question {question}", f"a solution that {ways}, passes all of it. Add a test that it fails"
+            "warn", f"question {question}", f"it is all earned by a solution that {ways}. Add a test that it fails"
         )
     if solutions and not deeds:
-        yield Finding("ok", "lazy solutions", "none earns a whole question")
+        yield Finding("ok", "lazy solutions", "none that does no work earns a whole question")
     if questions := [question for question in learnt_by_heart(assignment, watched) if question not in deeds]:
         summary = f"one that answers only the visible examples earns all of {', '.join(questions)}"
         yield Finding("note", "lazy solutions", f"{summary}. Add hidden or generated cases")
@@ -104,7 +108,22 @@ def _small_changes(
         lines = [f"reference/{change.file}:{change.line}: {change.text}" for change in found[:_MOST_LISTED]]
         lines += [f"and {len(found) - _MOST_LISTED} more"] if found[_MOST_LISTED:] else []
         summary = f"the tests miss {count(len(found), 'change')} to the reference"
-        yield Finding("note", "survivor", summary, [*lines, f"Add to the tests of {test.question}:", test.yaml()])
+        item = assignment.items[test.test]
+        advice = f"Add to the tests of {item.question.id}"
+        if item.question.points is not None:
+            advice += ", and see that it gets some of the points"
+        pasted = test.yaml(_settings(item, watched[test.test]))
+        yield Finding("note", "survivor", summary, [*lines, f"{advice}:", pasted])
+
+
+def _settings(item: Item, seen: Watched) -> dict[str, Any]:
+    """What a test made from this one's inputs needs of its own: to run as it does, and to keep them as secret."""
+    test, question = item.test, item.question
+    differing = [key for key in Inherited.__struct_fields__ if getattr(test, key) != getattr(question, key)]
+    found = {key: msgspec.to_builtins(getattr(test, key)) for key in (*differing, "setup", "provided")}
+    if test.visibility == "visible" and (test.is_held_out or not all(seen.calls.values())):
+        found["visibility"] = "hidden"
+    return {key: value for key, value in found.items() if value not in ("", [], None)}
 
 
 def _changed(code: ReferenceCode, change: Change, turns: int | None = None) -> Files:

@@ -37,7 +37,7 @@ class ReferenceCode:
         checks = [item.test.check for item in assignment.items.values()]
         tests = {check.tests for check in checks if isinstance(check, StudentTests)}
         self.names = []
-        for name in assignment.spec.files:
+        for name in assignment.files_in(self.files):
             if name.endswith(".py") and name in self.files and name not in tests and name not in assignment.provided:
                 with contextlib.suppress(SyntaxError, ValueError):  # then no test imports it
                     ast.parse(self.files[name])

@@ -42,18 +42,19 @@ class _Step(NamedTuple):
 
 
 class Suggestion(NamedTuple):
-    question: str
+    test: str  # the key of the one whose inputs were varied
     name: str
     check: str  # as YAML
 
-    def yaml(self) -> str:
+    def yaml(self, settings: dict[str, Any]) -> str:
         name = self.name if len(self.name) <= 70 else f"{self.name[:60]}... {zlib.crc32(self.check.encode()) % 1000}"
-        return f"- name: {json.dumps(name, ensure_ascii=False)}\n{textwrap.indent(self.check, '  ')}"
+        keys = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in {"name": name, **settings}.items()]
+        return "- " + textwrap.indent("\n".join([*keys, self.check]), "  ").lstrip()
 
 
-def _as_example(question: str, transcript: str) -> Suggestion:
+def _as_example(test: str, transcript: str) -> Suggestion:
     typed = [line[4:] for line in transcript.splitlines() if re.match(r">>> (?!import |from )", line)]
-    return Suggestion(question, "; ".join(typed), f"example: |\n{textwrap.indent(transcript, '  ')}")
+    return Suggestion(test, "; ".join(typed), f"example: |\n{textwrap.indent(transcript, '  ')}")
 
 
 class Search:
@@ -85,7 +86,7 @@ class Search:
             item, transcript = self.assignment.items[script.test], self._transcript(script, at)
             if self._tells_apart(item, transcript, None if is_endless else files):
                 self._found.append(script)
-                return _as_example(item.question.id, transcript)
+                return _as_example(item.key, transcript)
         return None
 
     def _is_fit(self, done: list[_Step]) -> bool:

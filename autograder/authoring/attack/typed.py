@@ -41,7 +41,7 @@ class TypedSearch:
             if _outcome(item, keys, self._observe(item, keys, files), usual) not in ("passed", "unsettled"):
                 self._fit.insert(0, self._fit.pop(at))  # it may serve for the next change too
                 name = f"Input {' '.join(keys['stdin'].split())}"
-                return Suggestion(item.question.id, name, f"program: {json.dumps(keys)}")
+                return Suggestion(item.key, name, f"program: {json.dumps(keys)}")
         return None
 
     def _observe(self, item: Item, keys: dict[str, Any], files: Files) -> Observation:
