@@ -6,7 +6,7 @@ import sys
 
 from msgspec.structs import replace
 
-from ..grading.result import Result
+from ..grading.result import Result, TestResult
 from .render import render
 from .view import Report, View, attachment_name, staff_view, student_view
 
@@ -42,10 +42,17 @@ def has_colour() -> bool:
 
 
 def terminal(report: Report, colour: bool) -> str:
+    hinted: dict[str, TestResult] = {}
+
+    def hint_once(test: TestResult) -> TestResult:
+        first = hinted.setdefault(test.hint, test)
+        return test if first is test or not test.hint else replace(test, hint=f"As for {first.number}, above.")
+
     # Escapes in the rendered text are all made harmless, so the template marks colours by a private character.
     text = render(
         report.course.folder,
         "terminal.txt",
+        hint_once=hint_once,
         paint=lambda text, style: f"\U0010fffd{_COLOURS[style]}m{text}\U0010fffd0m" if colour else text,
         **staff_view(report.result)._asdict(),
     )

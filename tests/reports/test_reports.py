@@ -151,3 +151,13 @@ def test_a_questions_rule_is_not_blamed_on_the_marker(course, page):
     first, second = page.locator(".fixes li").all_inner_texts()
     assert "Staff took" in first and "Plot" in first and "needs all its tests" in second and "Style" in second
     assert run.totals == {"sam": "0"} and run.read("sam").count("Tidy.") == 1
+
+
+def test_the_terminal_gives_a_hint_once(course):
+    tests = [
+        f'- {{name: T{at}, points: 1, hint: Add them., example: ">>> add({at}, 1)\\n{at + 1}"}}' for at in (1, 2, 3)
+    ]
+    course.assignment("\n".join(tests))
+    graded = course.grade("def add(a, b):\n    return 0\n")
+    assert graded.text.count("Add them.") == 1 and graded.text.count("Hint: As for 1.1, above.") == 2
+    assert all("Hint: Add them." in test["output"] for test in graded.tests.values())

@@ -80,7 +80,7 @@ def test_the_reference_gives_the_output_and_mistakes_give_hints(course):
     course.assignment(tests, {"plugin.py": plugin, "reference/solution.py": SUM, "mistakes/signs.yaml": mistake})
     assert course.run("check", "sums").returncode == 0
     graded = course.grade(SUM.replace("read()", "read().replace('-', '')"))
-    assert graded.score == 0 and graded.text.count("Hint: Keep the signs.") == 2
+    assert graded.score == 0 and all("Hint: Keep the signs." in test["output"] for test in graded.tests.values())
     assert "fails on 2 of 3 inputs" in graded.text and "Arguments: ['5']\n  -1" in graded.tests["listed"]["output"]
     assert "Hint" not in course.grade("print(0)").text
 
