@@ -11,13 +11,13 @@ from urllib.parse import urlsplit
 _PAGES = itertools.count()
 
 
-def pdf(words, catalog=""):
+def pdf(words, catalog="", pages=1, drawn=""):
     """The least that a viewer opens."""
-    text = f"BT /F1 18 Tf 60 720 Td ({words}) Tj ET"
+    text = f"BT /F1 18 Tf 60 720 Td ({words}) Tj ET {drawn}"
     font = "<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
     objects = [
         f"<</Type/Catalog/Pages 2 0 R{catalog}>>",
-        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        f"<</Type/Pages/Kids[{'3 0 R ' * pages}]/Count {pages}>>",
         f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources{font}>>",
         f"<</Length {len(text)}>>stream\n{text}\nendstream",
     ]
@@ -29,7 +29,7 @@ class App:
     """`grade.py mark`, with a link for Ann and one for Ben."""
 
     def __init__(self, course, *arguments):
-        self.course, self.arguments, self.port = course, arguments, 0
+        self.course, self.arguments, self.host, self.port = course, arguments, "127.0.0.1", 0
         self.start()
 
     def start(self, *more):
@@ -38,7 +38,7 @@ class App:
         self.process = subprocess.Popen(command, cwd=self.course.folder, stdout=subprocess.PIPE, text=True)
         lines = [self.process.stdout.readline().strip().split(": ") for _ in range(3)]
         self.links = dict(lines) | {"lead": lines[0][1]}
-        self.port = urlsplit(self.links["Ann"]).port
+        self.port = self.port or urlsplit(self.links["Ann"]).port
 
     def kill(self):
         self.process.kill()
@@ -51,7 +51,7 @@ class App:
         self.kill()
 
     def request(self, path, body=None, headers=None):
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
+        connection = http.client.HTTPConnection(self.host, self.port, timeout=120)
         sent = {"Content-Type": "application/json"} if body is not None else {}
         connection.request("GET" if body is None else "POST", path, body, sent | (headers or {}))
         response = connection.getresponse()

@@ -107,9 +107,14 @@ def settle(history: list[Mark], assignment: Assignment) -> Marks:
     )
 
 
-def marked_earlier(history: list[Mark], work: str) -> list[str]:
-    """A remark for staff, if the last mark or comment for some test was given to other work than this."""
+def given_to_other_work(history: list[Mark], work: str) -> dict[str, Mark]:
+    """By test, its last mark or comment, if that was given to other work than this. The adjustment has no test."""
     marks = [mark for mark in standing(history).values() if mark.cell.test or mark.cell in WHOLE]
     latest = {mark.cell.test: mark for mark in sorted(marks, key=lambda mark: mark.revision)}
-    earlier = [test or "the adjustment or time" for test, mark in latest.items() if mark.work not in ("", work)]
+    return {test: mark for test, mark in latest.items() if mark.work not in ("", work)}
+
+
+def marked_earlier(history: list[Mark], work: str) -> list[str]:
+    """A remark for staff."""
+    earlier = [test or "the adjustment or time" for test in given_to_other_work(history, work)]
     return [f"The work has changed since this was marked: {', '.join(earlier)}."] if earlier else []

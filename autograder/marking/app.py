@@ -11,7 +11,7 @@ from werkzeug.exceptions import BadRequest, Forbidden, HTTPException, NotFound
 
 from ..course.database import explained
 from ..course.store import Store
-from ..errors import GraderError, UsageError
+from ..errors import GraderError, UsageError, WallError
 from ..reports.render import render, template_bytes
 from . import guard, pages
 from .changes import change
@@ -29,6 +29,7 @@ _PAGES: dict[str, Callable[..., ResponseReturnValue]] = {
     "next": pages.next_student,
     "s/<handle>": pages.student_screen,
     "s/<handle>/<tab>": pages.submitted_file,
+    "s/<handle>/<tab>/<int(min=1):number>": pages.pdf_page,
     "groups": pages.groups_page,
     "markers": pages.markers_page,
     "history": pages.history_page,
@@ -37,6 +38,8 @@ _PAGES: dict[str, Callable[..., ResponseReturnValue]] = {
 
 def create(desk: Desk, reach: guard.Reach, origin: str) -> Flask:
     app = Flask(__name__, static_folder=None)
+    # Behind a proxy, Flask's redirects for a slash would send the secret to an address without TLS.
+    app.url_map.strict_slashes = app.url_map.merge_slashes = False
     app.after_request(guard.secure)
 
     @app.before_request
@@ -98,8 +101,9 @@ def create(desk: Desk, reach: guard.Reach, origin: str) -> Flask:
             words = str(explained(g.store.path, error))
         if request.method == "POST":
             return jsonify(error=words), status
-        return render(desk.folder, "marking/error.html", words=words), status
+        root = f"/{g.marker.secret}/" if g.get("marker") else ""
+        return render(desk.folder, "marking/error.html", words=words, root=root), status
 
-    for kind in (HTTPException, UsageError, GraderError, OSError, sqlite3.Error):
+    for kind in (HTTPException, UsageError, GraderError, WallError, OSError, sqlite3.Error):
         app.register_error_handler(kind, refuse)
     return app

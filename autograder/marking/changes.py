@@ -7,7 +7,7 @@ from ..course.marks import Mark
 from ..errors import UsageError
 from ..formats.times import show_time
 from ..pipeline.last_run import last_run
-from . import groups, history, markers, rubric, sharing, student
+from . import groups, history, markers, rubric, sharing, student, undo
 from .edit import Asked, Conflict, Edit
 from .sitting import Sitting
 
@@ -40,13 +40,14 @@ _OPS: dict[str, Callable[[Edit], list[str] | None]] = {
     "adjustment": student.set_adjustment,
     "submitted": student.set_submitted,
     "extension": student.set_extension,
+    "confirm": student.confirm_marks,
     "flag": student.raise_flag,
     "clear": student.clear_flag,
     "tell_group": groups.tell_group,
     "share_evenly": sharing.share_evenly,
     "share_by_section": sharing.share_by_section,
     "stop_sharing": sharing.stop_sharing,
-    "undo": history.undo,
+    "undo": undo.undo,
     "update": _update,
     "hide_names": _hide_names,
     "add_marker": _change_markers,

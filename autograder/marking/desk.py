@@ -13,6 +13,7 @@ from ..course.store import Store
 from ..course.workspace import Workspace
 from ..errors import UsageError, suggest
 from ..pipeline.last_run import recall_folders
+from .pdf import Pictures
 from .update import Updates
 
 _PRESENT = 600  # seconds for which a marker is taken to be still on the last student that they opened
@@ -25,7 +26,7 @@ class Desk:
         self.output, self.folder = output.resolve(), workspace.course.folder
         self.identifier = workspace.identifier(None)
         self.only = Path(assignment).resolve().name if assignment else ""
-        self.updates = Updates()
+        self.updates, self.pictures = Updates(), Pictures((str(self.output),))
         self.address = ""  # where markers reach it
         self._workspace = workspace
         self._loaded: dict[str, tuple[int, Assignment]] = {}

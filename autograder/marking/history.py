@@ -1,4 +1,4 @@
-"""What was changed, by whom and when; and taking a change back, which is itself a change."""
+"""What was changed, by whom and when."""
 
 from datetime import datetime
 from fractions import Fraction
@@ -6,11 +6,9 @@ from typing import NamedTuple
 
 from ..course.marks import EVERYONE, Cell, Mark
 from ..course.notes import Note
-from ..errors import UsageError
 from ..formats.text import number
 from ..formats.times import show_time
 from ..values.text import cut
-from .edit import Edit
 from .sitting import Sitting, Student
 
 _PAGE = 300  # marks
@@ -75,43 +73,3 @@ def own_doing(history: list[Mark]) -> list[Mark]:
     """Less what was undone, and what only followed from a change to a reusable comment."""
     undone = {mark.undoes for mark in history} - {""}
     return [mark for mark in history if not (mark.undoes or mark.follows or mark.action in undone)]
-
-
-def undo(edit: Edit) -> list[str]:
-    """The action named, or else this marker's last for the student. Returns what stands again."""
-    sitting = edit.sitting
-    action = edit.asked.id or _last_action(edit)
-    changed = sitting.store.action(sitting.name, action)
-    if not changed or changed[0][1].undoes:
-        raise UsageError("That cannot be undone.")
-    _refuse_if_built_on(edit, changed)
-    restored = []
-    for whose, mark in changed:
-        history = [other for other in edit.history(whose) if other.cell == mark.cell]
-        if history[-1].value != mark.value:
-            last = history[-1]
-            raise UsageError(
-                f"That is not undone, since {last.author} changed it later. {in_words(sitting, whose, last)}."
-            )
-        earlier = [other for other in history if other.revision < mark.revision]
-        value, work = (earlier[-1].value, earlier[-1].work) if earlier else ("", mark.work)
-        edit.add(whose, mark.cell, value, work, undoes=action)
-        restored.append(in_words(sitting, whose, edit.history(whose)[-1]))
-    return list(dict.fromkeys(restored))[:3]
-
-
-def _last_action(edit: Edit) -> str:
-    history = own_doing(edit.history(edit.sitting.student(edit.asked.student).id))
-    mine = [mark.action for mark in history if mark.action and mark.author == edit.sitting.marker.name]
-    if not mine:
-        raise UsageError("You have changed nothing for this student that can be undone.")
-    return mine[-1]
-
-
-def _refuse_if_built_on(edit: Edit, changed: list[tuple[str, Mark]]) -> None:
-    """All who have a reusable comment must have it as it stands."""
-    sitting, touched = edit.sitting, {whose for whose, _ in changed}
-    cells = {mark.cell for whose, mark in changed if whose == EVERYONE and mark.cell.kind == "note"}
-    for whose, mark in sitting.store.standing(sitting.name, "note") if cells else ():
-        if mark.cell in cells and whose not in touched:
-            raise UsageError("That is not undone, since other students have that comment now. Change the comment.")

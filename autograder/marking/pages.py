@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from flask import Response, redirect, request, send_from_directory
+from flask import Response, jsonify, redirect, request, send_from_directory
 from werkzeug.exceptions import NotFound
 from werkzeug.wrappers import Response as Answer
 
@@ -20,7 +20,7 @@ from .history import entries
 from .markers import markers
 from .queue import Queue
 from .sitting import Sitting
-from .work import TYPES, Handed
+from .work import IMAGES, Handed
 
 
 def link(sitting: Sitting, path: str = "", **query: object) -> str:
@@ -94,14 +94,21 @@ def student_screen(sitting: Sitting, handle: str) -> str:
 
 
 def submitted_file(sitting: Sitting, handle: str, tab: str) -> Response:
-    """Always as a download. The page shows a PDF or a picture from its own copy, whose address holds no secret."""
+    """Always as a download, which only a picture's element shows."""
     found = Handed(sitting, sitting.student(handle)).tabs.get(tab)
     if not found or not found.name:
         raise NotFound("There is no such file.")
-    kind = TYPES.get(PurePosixPath(found.name.lower()).suffix, "application/octet-stream")
+    kind = IMAGES.get(PurePosixPath(found.name.lower()).suffix, "application/octet-stream")
     name = quote(PurePosixPath(found.title).name, errors="replace")
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}", "Content-Security-Policy": guard.WRITTEN}
     return Response(found.data, mimetype=kind, headers=headers)
+
+
+def pdf_page(sitting: Sitting, handle: str, tab: str, number: int) -> Response:
+    found = Handed(sitting, sitting.student(handle)).tabs.get(tab)
+    if not found or found.kind != "pdf":
+        raise NotFound("There is no such PDF.")
+    return jsonify(sitting.desk.pictures.page(found.data, number)._asdict())
 
 
 def groups_page(sitting: Sitting) -> str:
@@ -132,7 +139,8 @@ def markers_page(sitting: Sitting) -> str:
 
 def history_page(sitting: Sitting) -> str:
     student = sitting.student(request.args["student"]) if "student" in request.args else None
-    found, older = entries(sitting, student, min(request.args.get("before", 0, type=int), sitting.seen + 1))
+    before = max(0, min(request.args.get("before", 0, type=int), sitting.seen + 1))
+    found, older = entries(sitting, student, before)
     return _page(sitting, "history", entries=found, older=older, student=student)
 
 

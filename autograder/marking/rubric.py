@@ -1,12 +1,14 @@
 """Marking a criterion: its points, and comments whose deductions come off them."""
 
+from collections.abc import Iterable
 from fractions import Fraction
+from itertools import groupby
 
 from msgspec.structs import replace
 
 from ..checks.verdict import clamp
-from ..course.marks import EVERYONE, Cell
-from ..course.notes import Note, left_by
+from ..course.marks import EVERYONE, Cell, Mark
+from ..course.notes import Note
 from ..errors import UsageError
 from ..reports.render import points as shown
 from .edit import Conflict, Edit
@@ -20,14 +22,25 @@ def notes_in(values: dict[Cell, str], test: str, part: str) -> dict[str, Note]:
     return {name: note for name, note in notes.items() if note.part == part}
 
 
-def mark_after(mark: str, before: list[Note], after: list[Note]) -> str:
-    """A mark that comments made is made again. One that was typed moves by as much as the deductions do."""
-    change = sum(note.share for note in before) - sum(note.share for note in after)
-    if not change:
-        return mark
-    if mark and Fraction(mark) != left_by(before):
-        return str(clamp(Fraction(mark) + change))
-    return str(left_by(after))
+def _taken_off(notes: Iterable[Note]) -> Fraction:
+    return sum((note.share for note in notes), Fraction())
+
+
+def _unclamped(history: list[Mark], test: str, part: str) -> Fraction:
+    """A part's mark as it would be if it could go below 0 or above full, so that a deduction can be taken back."""
+    cell = Cell("points", test, part)
+    values: dict[Cell, str] = {}
+    level, taken = Fraction(1), Fraction()
+    own = [mark for mark in history if mark.cell.test == test]
+    for _, marks in groupby(own, lambda mark: mark.action or mark.revision):
+        values |= {mark.cell: mark.value for mark in marks}
+        given = {one: value for one, value in values.items() if value}
+        before, taken = taken, _taken_off(notes_in(given, test, part).values())
+        level += before - taken
+        mark = Fraction(given.get(cell, clamp(1 - taken)))
+        if mark != clamp(level):  # it was typed, or taken away
+            level = 1 - taken if mark == clamp(1 - taken) else mark
+    return level
 
 
 def set_points(edit: Edit) -> None:
@@ -76,7 +89,8 @@ def take_note(edit: Edit) -> None:
         notes = notes_in(edit.values(student.id), asked.test, asked.part)
         cell = Cell("points", asked.test, asked.part)
         deducting = [name for name, note in notes.items() if note.share]
-        if deducting == [asked.id] and edit.values(student.id).get(cell) == str(left_by(list(notes.values()))):
+        is_made = _unclamped(edit.history(student.id), asked.test, asked.part) == 1 - _taken_off(notes.values())
+        if deducting == [asked.id] and is_made:
             edit.put(student, Cell("note", asked.test, asked.id), "")
             edit.put(student, cell, "")
         else:
@@ -111,10 +125,12 @@ def change_reusable(edit: Edit) -> list[str] | None:
 
 def _marks_around(edit: Edit, student: Student, name: str, part: str, note: Note | None) -> tuple[str, str]:
     """A part's mark now, and with a comment put in or taken out."""
-    values = edit.values(student.id)
-    notes, mark = notes_in(values, edit.asked.test, part), values.get(Cell("points", edit.asked.test, part), "")
-    after = [other for key, other in notes.items() if key != name] + ([note] if note else [])
-    return mark, mark_after(mark, list(notes.values()), after)
+    test, values = edit.asked.test, edit.values(student.id)
+    old, mark = notes_in(values, test, part).get(name), values.get(Cell("points", test, part), "")
+    change = (old.share if old else 0) - (note.share if note else 0)
+    if not change:
+        return mark, mark
+    return mark, str(clamp(_unclamped(edit.history(student.id), test, part) + change))
 
 
 def _put_note(edit: Edit, student: Student, name: str, part: str, note: Note | None, follows: bool = False) -> None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from ..checks.rubric import Rubric
-from ..course.marks import WHOLE, Cell, Mark, marked_earlier, settle, standing
+from ..course.marks import WHOLE, Cell, Mark, given_to_other_work, settle, standing
 from ..course.notes import Note
 from ..course.output import folder_name
 from ..course.sheet.columns import Column
@@ -14,7 +14,6 @@ from ..formats.text import number
 from ..reports.notebook import notebook_html
 from ..reports.view import staff_view
 from .highlight import highlighted
-from .pdf import may_have_script
 from .rubric import notes_in
 from .sitting import Reusable, Sitting, Student
 from .work import WITH_LINES, Handed
@@ -62,7 +61,12 @@ def rubric_pane(sitting: Sitting, student: Student, test: str) -> dict[str, Any]
         "folder": f"{folder_name(student.id)}/{sitting.name}",
         "flags": flags,
         "cleared": cleared,
-        "changed": marked_earlier(history, student.work),
+        "changed": given_to_other_work(history, student.work),
+        "orphans": [
+            (mark, Fraction(mark.value))
+            for cell, mark in marks.items()
+            if cell[:2] == ("points", test) and cell.criterion not in ("", *sitting.parts(test)) and share is None
+        ],
         "tested": result,
         "partners": sitting.partners(student),
     }
@@ -92,7 +96,6 @@ def work_pane(sitting: Sitting, student: Student, test: str, tab_id: str) -> dic
     return {
         "handed": handed,
         "tab": tab,
-        "scripted": tab.kind == "pdf" and may_have_script(tab.data),
         "notebook": notebook,
         "rest": "" if rest == notebook else rest,
         "lines": highlighted(tab.name or "cells.py", tab.data) if tab.kind in WITH_LINES else [],

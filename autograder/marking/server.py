@@ -56,7 +56,8 @@ def _origin(url: str) -> str:
     try:
         parts = urlsplit(url.lower().rstrip("/"))
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not any(parts[2:]):
-            return f"{parts.scheme}://{parts.netloc}"
+            usual = ":443" if parts.scheme == "https" else ":80"  # which a browser leaves out of `Origin`
+            return f"{parts.scheme}://{parts.netloc.removesuffix(usual)}"
     except ValueError:
         pass
     raise UsageError(f"--url needs a scheme and a host with no path, as in https://mark.example.edu, not '{url}'.")

@@ -4,11 +4,11 @@ from datetime import datetime
 from fractions import Fraction
 
 from ..course.late import Extension
-from ..course.marks import Cell
+from ..course.marks import Cell, given_to_other_work
 from ..course.sheet.columns import Column
 from ..errors import UsageError
 from ..formats.files import digest
-from .edit import Edit
+from .edit import Conflict, Edit
 
 
 def set_adjustment(edit: Edit) -> None:
@@ -33,6 +33,16 @@ def set_extension(edit: Edit) -> None:
     except ValueError as error:
         raise _refusal(error) from None
     edit.put(edit.sitting.student(edit.asked.student), Cell("extension"), value)
+
+
+def confirm_marks(edit: Edit) -> None:
+    """They stand for the work that the page shows, though they were given to other work."""
+    student = edit.sitting.student(edit.asked.student)
+    if unseen := edit.unseen(student.id):
+        raise Conflict([(student.id, mark) for mark in unseen])
+    for test, mark in given_to_other_work(edit.history(student.id), edit.asked.work).items():
+        if test == edit.asked.id:
+            edit.add(student.id, mark.cell, mark.value, edit.asked.work)
 
 
 def raise_flag(edit: Edit) -> None:

@@ -21,7 +21,7 @@ from .sitting import Sitting, Student
 
 Kind = Literal["pdf", "image", "notebook", "cells", "source", "text", "other", "answers", "tests"]
 
-TYPES = {".pdf": "application/pdf", ".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg"}
+IMAGES = {".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg"}
 WITH_LINES = ("source", "text", "cells")
 _MOST_TABS = 40
 
@@ -52,8 +52,10 @@ def _code_of(notebook: Tab) -> list[Tab]:
 
 def _kind(name: str, data: bytes) -> Kind:
     ending = PurePosixPath(name.lower()).suffix
-    if ending in TYPES:
-        return "image" if ending != ".pdf" else "pdf" if b"%PDF-" in data[:1024] else "other"
+    if ending in IMAGES:
+        return "image"
+    if ending == ".pdf":
+        return "pdf" if b"%PDF-" in data[:1024] else "other"
     if ending == ".ipynb":
         return "notebook"
     return "source" if is_code(name) else "other" if b"\0" in data[:8000] else "text"

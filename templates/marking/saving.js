@@ -3,6 +3,8 @@
 const $ = (selector, within = document) => within.querySelector(selector);
 const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
 const pause = milliseconds => new Promise(resolve => setTimeout(resolve, milliseconds));
+const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const parse = html => new DOMParser().parseFromString(html, "text/html");
 
 const PAGE = [...crypto.getRandomValues(new Uint32Array(2))].map(part => part.toString(36)).join("");
 const TEXT = "textarea[name], input[name]:not([type=checkbox])";
@@ -14,14 +16,14 @@ function tell(words, tone = "bad", button, act) {
   box.hidden = !words;
   box.className = `notice ${tone}`;
   box.textContent = words;
-  if (button) box.append(Object.assign(document.createElement("button"), {textContent: button, onclick: act}));
+  if (button) box.append(make("button", {textContent: button, onclick: act}));
 }
 
 // The dialog itself takes the focus, so that a key that was meant for the rubric decides nothing.
 function ask(title, lines, no, yes) {
   const dialog = $("#ask");
   $("h2", dialog).textContent = title;
-  $("ul", dialog).replaceChildren(...lines.map(line => Object.assign(document.createElement("li"), {textContent: line})));
+  $("ul", dialog).replaceChildren(...lines.map(line => make("li", {textContent: line})));
   [$("[value=no]", dialog).textContent, $("[value=yes]", dialog).textContent, dialog.returnValue] = [no, yes, ""];
   dialog.showModal();
   dialog.focus();
@@ -126,8 +128,8 @@ async function saveAll() {
 
 async function load(address, only = "") {
   const response = await fetch(address, {headers: {"X-Only": only}});
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (!response.ok) throw new Error(page.body.textContent.trim());
+  const page = parse(await response.text());
+  if (!response.ok) throw new Error(($(".notice", page) ?? page.body).textContent.trim());
   return {page, address: response.url};
 }
 

@@ -1,7 +1,7 @@
 // One student's screen: the keys, the tabs, lines of source, and going to the next student without loading a page.
 const onStudent = () => $("#app").classList.contains("on-student");
 const criteria = () => $$(".criterion");
-let current = 0, wantedTab = new URLSearchParams(location.search).get("tab") ?? "", shownFile = "", typedAhead = [];
+let current = 0, wantedTab = new URLSearchParams(location.search).get("tab") ?? "", typedAhead = [];
 
 function choose(index, scroll = true) {
   current = Math.max(0, Math.min(index, criteria().length - 1));
@@ -15,7 +15,7 @@ function drawLines() {
   $$(".code .chosen").forEach(row => row.classList.remove("chosen"));
   rows[chosen - 1]?.classList.add("chosen");
   for (const {dataset} of $$("#rubric .placed")) {
-    const note = Object.assign(document.createElement("p"), {className: "notice open", textContent: dataset.text});
+    const note = make("p", {className: "notice open", textContent: dataset.text});
     if (dataset.file === $("#work").dataset.file) rows[dataset.line - 1]?.append(note);
     else rows.findLast(row => row.dataset.place === `${dataset.file}:${dataset.line}` && row.textContent)?.append(note);
   }
@@ -28,30 +28,52 @@ function takeLine() {
   return {line, file: $("#work").dataset.tab};
 }
 
-// A file is shown from a copy in the browser, whose address holds no secret and whose type is never a page's.
-async function drawWork() {
-  drawLines();
-  const frame = $("[data-shows]");
-  URL.revokeObjectURL(shownFile);
-  if (!frame || frame.hidden) return;
-  try {
-    const response = await fetch(frame.dataset.shows);
-    if (!response.ok) throw new Error();
-    const copy = new Blob([await response.blob()], {type: frame.dataset.type ?? "image/png"});
-    if (!frame.isConnected) return;
-    shownFile = URL.createObjectURL(copy);
-    frame.src = shownFile + (frame.dataset.view ?? "");
-  } catch {
-    if (frame.isConnected) tell("The file could not be loaded.", "bad", "Try again", () => { tell(""); drawWork(); });
+// One page at a time, so that a long PDF holds up neither a save nor another marker.
+async function drawPages() {
+  const box = $("#pages");
+  for (let number = 1, pages = 1; number <= pages && box?.isConnected; number++) {
+    let page;
+    try {
+      const response = await fetch(`${box.dataset.address}/${number}`);
+      page = response.ok ? await response.json() : {error: $(".notice", parse(await response.text())).textContent.replace(/\.$/, "")};
+    } catch {
+      await pause(1000);  // the server is down, and may come back
+      number--;
+      continue;
+    }
+    if (page.error) {
+      const words = `${number > 1 ? `Page ${number}` : "This PDF"} cannot be shown: ${page.error}. You can download it, and open it with care.`;
+      return box.append(make("p", {className: "notice open", textContent: words}));
+    }
+    pages = page.pages;
+    const text = make("details");
+    text.append(make("summary", {textContent: `Page ${number} of ${pages}, as text`}), make("p", {textContent: page.text}));
+    box.append(make("img", {src: `data:image/png;base64,${page.png}`, alt: `Page ${number}`}), text);
   }
+}
+
+// Colouring source and drawing a page are the slowest steps, and the server remembers what it has done.
+async function drawWork() {
+  const work = $("#work"), {ahead} = $("#bar").dataset;
+  drawLines();
+  drawPages();
+  await pause(200);
+  if (!ahead || !work.isConnected || !$(".code, #pages")) return;
+  const {page} = await load(withTab(ahead), "work").catch(() => ({}));
+  if (page && $("#pages", page)) fetch(`${$("#pages", page).dataset.address}/1`).catch(() => {});
 }
 
 function arrive() {
   choose(Math.max(0, criteria().findIndex(part => !part.classList.contains("marked"))), false);
   drawWork();
-  // Colouring source is the slowest step, and the server remembers what it has coloured.
-  const {ahead} = $("#bar").dataset;
-  if (ahead && $(".code")) setTimeout(() => fetch(withTab(ahead), {headers: {"X-Only": "work"}}).catch(() => {}), 200);
+}
+
+// What was clicked stays under the pointer.
+function zoom({target, clientX, clientY}) {
+  const before = target.getBoundingClientRect();
+  $("#pages").classList.toggle("zoomed");
+  const after = target.getBoundingClientRect(), by = after.width / before.width;
+  $("#pane").scrollBy(after.x + (clientX - before.x) * by - clientX, after.y + (clientY - before.y) * by - clientY);
 }
 
 function withTab(address) {
@@ -139,7 +161,7 @@ const KEYS = {
   "a": () => focusOn($("#adjustment")),
   "l": () => $("#line") ? focusOn($("#line")) : tell("Open a source file first, with [ or ].", "open"),
   "u": () => $("#undo").click(),
-  "v": () => ($("#pane iframe") ?? $("#pane")).focus(),
+  "v": () => $("#pane").focus(),
   "[": () => stepTab(-1),
   "]": () => stepTab(1),
   "?": () => { $("#keys").open = !$("#keys").open; $("#keys").scrollIntoView({block: "nearest"}); },
@@ -196,11 +218,7 @@ document.addEventListener("click", event => {
   if (target.closest(".full")) $$("button.toggle:has(.cost)", part).forEach(button => button.ariaPressed = false);
   toggle(target.closest("button.toggle"));
   showTab(target.closest("button[data-tab]")?.dataset.tab);
-  if (target.matches("#held button")) {
-    $("#held").remove();
-    $("[data-shows]").hidden = false;
-    drawWork();
-  }
+  if (target.matches("#pages img")) zoom(event);
   if (target.closest("#show-keys")) KEYS["?"]();
   if (target.closest("#show-flags")) $("#flags").scrollIntoView({block: "center"});
   if (target.matches(".code li > b")) {
@@ -221,12 +239,5 @@ document.addEventListener("send", event => {
 document.addEventListener("focusin", ({target}) => target.closest?.(".criterion") && choose(criteria().indexOf(target.closest(".criterion")), false));
 document.addEventListener("input", ({target}) => target.id === "line" && drawLines());
 document.addEventListener("drawn", () => { if (onStudent()) { choose(current, false); drawLines(); } });
-// A PDF keeps the keys once it is clicked, so they come back as soon as the pointer does.
-document.addEventListener("mouseover", ({target}) => {
-  if (!target.closest("#rubric, #bar") || !document.activeElement.matches("iframe")) return;
-  $("#pane").focus({preventScroll: true});
-  $("#pane").blur();
-});
-for (const name of ["blur", "focus"]) addEventListener(name, () => setTimeout(() => $("#away")?.toggleAttribute("hidden", !document.activeElement.matches("iframe"))));
 addEventListener("popstate", () => onStudent() && location.reload());
 if (onStudent()) arrive();

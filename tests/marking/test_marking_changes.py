@@ -3,14 +3,15 @@
 import json
 import re
 import shutil
-import zlib
+import sys
+from urllib.parse import urlsplit
 
 import pytest
 from classes import HALF, LATE, RIGHT, SUMS, WRONG, Class, hand_in, table, until
 from helpers import ROOT
 from markers import App, pdf
 
-from autograder.marking.pdf import may_have_script
+from autograder.marking.guard import Reach
 
 RUBRIC = "- {name: Style, points: 5, rubric: [{title: Names, points: 3}, {title: Layout, points: 2}]}\n"
 
@@ -187,13 +188,84 @@ def test_a_group_is_marked_once_and_marks_follow_a_new_id(course):
         assert "2 of 3 marked" in app.open("Ann").text
 
 
-def test_a_script_is_found_in_a_pdf():
-    def packed(objects):
-        return pdf("x") + b"5 0 obj<</Type/ObjStm/Filter/FlateDecode>>\nstream\n" + objects + b"\nendstream"
+def test_a_deduction_that_is_taken_back_leaves_the_mark_as_it_was(app):
+    kim = app.open("Ann", "Kim Oda")
 
-    script = "/OpenAction<</S/J#61vaScript/J#53(1)>>"
-    assert not any(map(may_have_script, [pdf("On JavaScript and /JSON"), packed(zlib.compress(b"<</Type/Font>>"))]))
-    assert all(map(may_have_script, [pdf("x", script), packed(zlib.compress(script.encode())), packed(b"locked")]))
+    def note(points):
+        return kim.ask("write_note", part="Names", text=f"Less {points}", value=points, reuse=True)["action"]
+
+    def after(op, **fields):
+        kim.ask(op, part="Names", **fields)
+        return mark_of(app, "Kim Oda")
+
+    kim.ask("points", part="Names", value="1")
+    two = note("2")
+    assert [mark_of(app, "Kim Oda"), after("take_note", id=two)] == ["0", "1"]
+    three = note("3")
+    assert after("change_reusable", id=three, text="Less", value="0.5") == "0.5"
+    assert after("change_reusable", id=three, text="Less", value="3") == "0"
+    assert after("take_note", id=three) == "1"
+    assert [after("full"), after("give_note", id=two), after("points", value="2.5")] == ["3", "1", "2.5"]
+    assert [after("take_note", id=two), after("give_note", id=two), after("undo")] == ["3", "2.5", "3"]
+
+
+def test_no_undo_parts_a_mark_from_its_deductions(app):
+    kim = app.open("Ann", "Kim Oda")
+    given = [kim.ask("write_note", part="Names", text=text, value="2", reuse=True)["action"] for text in "ABC"]
+    assert "changed it later" in kim.ask("undo", 400, id=given[1])["error"]
+    kim.ask("undo", id=kim.ask("write_note", part="Names", text="Only words")["action"])
+    taken = kim.ask("take_note", part="Names", id=given[2])["action"]
+    kim.ask("change_reusable", part="Names", id=given[2], text="C", value="0.5")
+    assert "Reusable comment" in kim.ask("undo", 400, id=taken)["error"]
+    kim.ask("full", part="Layout")
+    kim.ask("undo", id=given[1])
+    assert [mark_of(app, "Kim Oda", at) for at in (1, 2)] == ["1", "2"]
+    assert app.request(f"{app.base()}history?before=-{'9' * 30}").status == 200
+
+
+def test_marks_after_new_work_and_a_new_rubric(app, course):
+    kim = app.open("Ann", "Kim Oda")
+    kim.ask("points", part="Names", value="2")
+    kim.ask("full", part="Layout")
+    hand_in(course, kim=RIGHT + "# again")
+    assert "has changed since" in Class(course, "work").rows["kim"]["notes"]
+    kim, late = app.open("Ann", "Kim Oda"), app.open("Ben", "Kim Oda")
+    assert "It stands" in kim.text
+    kim.ask("confirm", id="q/Style")
+    late.ask("confirm", 409, id="q/Style")
+    row = Class(course).rows["kim"]
+    assert row["total"] == "14" and "has changed since" not in row["notes"]
+
+    course.assignment(SUMS + RUBRIC.replace("Names", "Naming"))
+    assert "Ann gave 66.67% for “Names”" in app.open("Ben", "Kim Oda").text
+    assert Class(course).totals["kim"] == ""
+
+
+def test_another_address_and_a_proxy(app, course):
+    change = json.dumps(app.open("Ann", "Kim Oda").about | {"op": "full", "part": "Names", "action": "a-1"})
+    app.kill()
+    app.start("--url", "https://Mark.example:443/")
+    assert app.links["Ann"].startswith("https://mark.example/")
+    for headers in ({"Host": "other.example"}, {"Origin": "https://mark.example.other.example"}):
+        assert app.request(app.base() + "change", change, headers).status == 403
+    for host in ("mark.example", f"127.0.0.1:{app.port}"):  # a proxy passes on either
+        assert (
+            app.request(app.base() + "change", change, {"Host": host, "Origin": "https://mark.example"}).status == 200
+        )
+    for path in (urlsplit(app.links["Ann"]).path[:-1], app.base()[:-1], app.base() + "/next", app.base() + "next"):
+        assert app.request(path, None, {"Host": "mark.example"}).headers.get("Location", "/").startswith("/")
+    assert "no path" in course.run("mark", "--no-browser", "--port", 0, "--url", "https://mark.example/a").stderr
+
+    everywhere = Reach(frozenset({"grading"}), any_address=True)
+    assert [everywhere.has(host) for host in ("grading:1", "192.0.2.1:1", "other.example")] == [True, True, False]
+    if sys.platform == "linux":  # which has more than one loopback address
+        app.kill()
+        app.start("--host", "127.0.0.2")
+        assert app.links["Ann"].startswith("http://127.0.0.2:")
+        with pytest.raises(ConnectionRefusedError):
+            app.request(app.base())
+        app.host = "127.0.0.2"
+        assert mark_of(app, "Kim Oda") == "3" and app.request(app.base(), None, {"Host": "192.0.2.1"}).status == 403
 
 
 def test_a_folder_of_the_release_is_marked_without_its_files(course):

@@ -2,7 +2,6 @@
 
 import json
 import re
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -13,12 +12,14 @@ from playwright.sync_api import expect
 
 expect.set_options(timeout=120_000)
 RUBRIC = "- {name: Style, points: 5, rubric: [{title: Names, points: 3}, {title: Layout, points: 2}]}\n"
+# Most students hand this in, since it is quick to grade.
+GUESS = "def run(xs, ys, test, out):\n    open(out, 'w').write('{}\\n' * len(open(test).readlines()))\n"
 
 
 @pytest.fixture
 def tabs(browser):
     """Two markers' browsers. An error in a page's script fails the test."""
-    pages, errors = [browser.new_page(), browser.new_page()], []
+    pages, errors = [browser.new_page(viewport={"width": 900, "height": 500}) for _ in range(2)], []
     for page in pages:
         page.set_default_timeout(120_000)
         page.on("pageerror", lambda error: errors.append(error))
@@ -29,25 +30,29 @@ def tabs(browser):
 
 
 def keys(page, *pressed):
-    """A key's name, or text to type in a list."""
+    """A key's name, or text to type in a list. Past its third letter, text comes at once, which is far quicker."""
     for key in pressed:
-        page.keyboard.type(key[0]) if isinstance(key, list) else page.keyboard.press(key)
+        if isinstance(key, str):
+            page.keyboard.press(key)
+            continue
+        page.keyboard.type(key[0][:3])
+        if key[0][3:]:
+            page.keyboard.insert_text(key[0][3:])
 
 
 def test_two_markers_mark_a_class_through_a_run_and_a_crash(course, tabs):
     codes = [(ROOT / f"submissions/{name}/knn/run.py").read_bytes() for name in ("alice", "carol")]
     students = [f"s{number:02}" for number in range(30)]
     for at, student in enumerate(students):
-        course.write({"run.py": codes[at % 2], "report.pdf": pdf(f"The report of {student}")}, f"work/{student}")
+        course.write(
+            {"run.py": codes[at] if at < 2 else GUESS.format(at % 3), "report.pdf": pdf(f"The report of {student}")},
+            f"work/{student}",
+        )
     course.write({"course.yaml": "assignments: {knn: {published: true}}"})
     first = Class(course, "work", assignment="knn")
     tested = {one: json.loads((first.folder / one / "knn/results.json").read_text())["score"] for one in students}
 
-    given, marking, runs = {}, threading.Event(), []
-
-    def keep_grading():
-        while len(runs) < 2 or (marking.is_set() and len(runs) < 4):
-            runs.append(Class(course, "work", assignment="knn"))
+    given, runs = {}, []
 
     def mark(page, name, turn):
         student = page.inner_text("#bar h1")
@@ -72,9 +77,11 @@ def test_two_markers_mark_a_class_through_a_run_and_a_crash(course, tabs):
             expect(page.locator("#items .main")).to_be_focused()
             keys(page, "Enter")
             expect(page.locator("#bar")).to_contain_text("0 of 15 marked")
-        marking.set()
-        grading = pool.submit(keep_grading)
         for turn in range(15):
+            if turn in (1, 6):
+                runs.append(pool.submit(Class, course, "work", assignment="knn"))
+            for page in tabs:
+                expect(page.locator("#pages")).to_contain_text(f"The report of {page.inner_text('#bar h1')}")
             if turn == 7:
                 app.kill()
             left = [mark(ann, "Ann", turn), mark(ben, "Ben", turn)]
@@ -86,8 +93,7 @@ def test_two_markers_mark_a_class_through_a_run_and_a_crash(course, tabs):
             for page, student in zip(tabs, left, strict=True):
                 expect(page.locator("h1")).not_to_have_text(student)
                 page.wait_for_load_state()
-        marking.clear()
-        grading.result()
+        assert all(run.result() for run in runs)
 
         ann.reload()
         expect(ann.locator("#items")).to_contain_text("30 of 30 marked")
@@ -167,7 +173,7 @@ def test_nothing_that_a_student_sent_is_active(course, tabs):
         "solution.py": f"{HALF}WHY = {markup!r}\nprint(WHY)",
         "lab.ipynb": json.dumps({"nbformat": 4, "cells": cells}),
     }
-    files["script.pdf"] = pdf("A report", "/OpenAction<</S/JavaScript/JS(app.alert(4))>>")
+    files["script.pdf"] = pdf("</p><img src=x>", "/OpenAction<</S/JavaScript/JS(app.alert(4))>>", pages=2)
     for student in ("<i onclick=alert(3)>", "sam"):
         course.write(files, f"work/{student}")
     Class(course, "work")
@@ -180,7 +186,12 @@ def test_nothing_that_a_student_sent_is_active(course, tabs):
         for name in names:
             page.locator(".tabs").get_by_role("button", name=name, exact=True).click()
             expect(page.locator(".tabs [aria-current]")).to_have_text(name)
-            assert not page.locator("#app script, [onerror], [onclick], iframe[src], iframe:visible").count()
+            if name == "script.pdf":
+                expect(page.locator("#pages details")).to_contain_text(["1 of 2, as text</p><img src=x>", "2 of 2"])
+                assert (
+                    page.locator("#pages img").first.evaluate("one => one.decode().then(() => one.naturalWidth)") > 1000
+                )
+            assert not page.locator("#app script, [onerror], [onclick], iframe, embed, object, [src=x]").count()
             assert markup in page.text_content("#pane") or name.endswith((".png", ".pdf"))
         page.get_by_role("button", name="Its code").click()
         keys(page, "l", ["2"], "Enter", "c", ["Not code"], "Enter")
