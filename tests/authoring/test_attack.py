@@ -84,6 +84,13 @@ def test_inputs_come_from_a_suite_too(course):
     assert ">>> fee(12)\n    9" in suggested(done) and ">>> fee(11)\n    0" in suggested(done), done.stdout
 
 
+def test_a_random_draw_is_never_suggested_as_the_answer(course):
+    suite = "from solution import roll\n\ndef test_roll():\n    assert 1 <= roll(6) <= 7\n"
+    reference = "import random\ndef roll(sides):\n    return random.randint(1, sides)\n"
+    done = checked(course, "- {name: Suite, pytest: roll_test.py}", reference, files={"roll_test.py": suite})
+    assert "may make no difference" in done.stdout and "survivor" not in done.stdout, done.stdout
+
+
 def test_a_test_may_need_several_steps_an_array_or_an_exception(course):
     reference = """
         class Total:

@@ -7,7 +7,7 @@ import json
 import re
 import textwrap
 import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -65,9 +65,10 @@ class Search:
         nodes = (node for tree in trees.values() for node in ast.walk(tree))
         raised = (getattr(node.exc, "func", node.exc) for node in nodes if isinstance(node, ast.Raise))
         self._meant = {getattr(kind, "id", None) or getattr(kind, "attr", "") for kind in raised}
-        self._answers = {script: done for script, done in self._run(right[0], scripts, _LINES) if self._is_fit(done)}
+        runs = self._run(right[0], scripts, _unless_random)
+        self._answers = {script: done for script, done in runs if done and self._is_fit(done)}
         for files in right[1:]:  # where right solutions differ, the task leaves the answer open
-            runs = self._run(files, list(self._answers), _ENDLESS)
+            runs = self._run(files, list(self._answers), _performed)
             alike = {script for script, done in runs if self._difference(script, done) is None}
             self._answers = {script: done for script, done in self._answers.items() if script in alike}
         self._found: list[Script] = []
@@ -75,7 +76,7 @@ class Search:
     def test_for(self, files: Files, tests: list[str]) -> Suggestion | None:
         """From the scripts of these tests. One that has served for another change is tried first."""
         usable = dict.fromkeys([*self._found, *(script for script in self._answers if script.test in tests)])
-        with contextlib.closing(self._run(files, list(usable), _ENDLESS)) as runs:
+        with contextlib.closing(self._run(files, list(usable), _performed)) as runs:
             differing = []
             for script, done in runs:
                 if (at := self._difference(script, done)) is not None:
@@ -139,7 +140,7 @@ class Search:
         return wrong is None or outcome(run(wrong)) not in ("passed", "unsettled")
 
     def _run(
-        self, files: Files, scripts: list[Script], lines: int
+        self, files: Files, scripts: list[Script], perform: Callable[[Student, Script], list[_Step]]
     ) -> Generator[tuple[Script, list[_Step]], None, None]:
         """Scripts that start alike share a process."""
         groups: dict[object, list[Script]] = {}
@@ -152,7 +153,7 @@ class Search:
             for _ in range(_MOST_ENDINGS):
                 with _student(self.assignment, self.wall, item, files) as student, contextlib.suppress(StudentError):
                     student.start()
-                    yield from ((script, _performed(student, script, lines)) for script in waiting)
+                    yield from ((script, perform(student, script)) for script in waiting)
                     break
 
 
@@ -178,7 +179,14 @@ def _student(assignment: Assignment, wall: Wall, item: Item, files: Files) -> It
                 student.stop()
 
 
-def _performed(student: Student, script: Script, lines: int) -> list[_Step]:
+def _unless_random(student: Student, script: Script) -> list[_Step]:
+    """The reference's steps; none if it draws at random, since a right solution may draw otherwise."""
+    before = student.call(steps.chance)
+    done = _performed(student, script, _LINES)
+    return done if student.call(steps.chance) == before else []
+
+
+def _performed(student: Student, script: Script, lines: int = _ENDLESS) -> list[_Step]:
     """Up to the first exception. Raises StudentError if the process ends."""
     done: list[_Step] = []
     student.call(steps.allow, lines)

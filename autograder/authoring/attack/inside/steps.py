@@ -1,5 +1,6 @@
-"""Stops a solution after a count of lines, which is the same on every machine."""
+"""Stops a solution after a count of lines, which is the same on every machine; and tells when it draws at random."""
 
+import random
 import sys
 from types import FrameType
 from typing import Any
@@ -9,6 +10,17 @@ from ....sandbox.inside import child
 
 class Endless(BaseException):
     pass
+
+
+def chance() -> int:
+    """A number that changes with each draw from Python's, numpy's or PyTorch's own generator."""
+    states: list[object] = [random.getstate()]
+    if generator := sys.modules.get("numpy.random"):
+        _, keys, *rest = generator.get_state()
+        states += [keys.tobytes(), *rest]
+    if torch := sys.modules.get("torch"):
+        states.append(bytes(torch.get_rng_state().tolist()))
+    return hash(tuple(states))
 
 
 def allow(lines: int) -> None:
