@@ -1,11 +1,12 @@
 """`source`: rules about how code is written, and the course's linter."""
 
-import json
 import shutil
 import sysconfig
 import textwrap
 
 import pytest
+from classes import Class
+from helpers import notebook
 
 from autograder.checks.source.inside import uses
 
@@ -126,7 +127,7 @@ def test_no_loops_from_new_to_a_report(course):
     (course.folder / "assignments/sums/mistakes/rounds_down.yaml").unlink()
     files = {"spec.yaml": NO_LOOPS, "reference/solution.py": NORMS, "starter/solution.py": "def norms(rows): ...\n"}
     course.write(files, "assignments/sums")
-    done = course.run("check", "sums", "--strict")
+    done = course.run("check", "sums", "--strict", "--changes", 0)
     assert done.returncode == 0, done.stdout
     assert course.grade(NORMS + "for row in []:\n    pass\n").score == 5
     work = {
@@ -141,18 +142,19 @@ def test_no_loops_from_new_to_a_report(course):
 def test_what_cannot_be_read_never_passes_and_nothing_is_run(course):
     course.assignment("- {name: rule, source: {forbid: [sorted], require: [recursion]}}")
     right = "def f(n):\n    return f(n - 1)\n"
-    shadows = {"solution.py": right + "raise SystemExit\n", "ast.py": "raise SystemExit", "warnings.py": "1/0"}
-    for student, (work, outcome, words) in enumerate(
-        [
-            (shadows, "passed", ""),
-            ("x = 1\n", "wrong", "Your code must use recursion, and does not."),
-            ("x = 1\ndef f(:\n", "exception", "solution.py, line 2"),
-            (right + "x = " + "1 + " * 100_000 + "1\n", "unsettled", "too long or too deeply nested"),
-            (right + "#" * (1 << 20), "unsettled", "too long"),
-        ]
-    ):
-        result = course.grade(work, student=f"s{student}")
-        assert result.outcomes["rule"] == outcome and words in result.tests["rule"]["output"]
+    cases = {
+        "shadows": (right + "raise SystemExit\n", "passed", ""),
+        "lacks": ("x = 1\n", "wrong", "Your code must use recursion, and does not."),
+        "syntax": ("x = 1\ndef f(:\n", "exception", "solution.py, line 2"),
+        "deep": (right + "x = " + "1 + " * 100_000 + "1\n", "unsettled", "too long or too deeply nested"),
+        "long": (right + "#" * (1 << 20), "unsettled", "too long"),
+    }
+    work = {f"{student}/solution.py": code for student, (code, _, _) in cases.items()}
+    course.write(work | {"shadows/ast.py": "raise SystemExit", "shadows/warnings.py": "1/0"}, "work")
+    graded = Class(course, "work")
+    for student, (_, outcome, words) in cases.items():
+        (test,) = graded.results(student)["tests"]
+        assert test["extra_data"]["outcome"] == outcome and words in test["output"], student
 
 
 def test_the_main_guard_counts_only_where_it_may_be_the_answer(course):
@@ -163,10 +165,6 @@ def test_the_main_guard_counts_only_where_it_may_be_the_answer(course):
     assert result.score == 2 and "only under `if __name__" in result.read("staff.html")
     course.assignment(rule + "- {name: run, program: {stdout: 'True'}}")
     assert course.grade(work).outcomes == {"rule": "wrong", "run": "passed"}
-
-
-def notebook(*sources):
-    return json.dumps({"cells": [{"cell_type": "code", "source": text} for text in sources]})
 
 
 def test_a_notebook_names_the_cell(course):
@@ -201,6 +199,8 @@ def test_check_says_when_a_bundle_would_lack_the_linter(course):
     test, files = "- {name: style, source: {lint: ruff check}}", {"reference/solution.py": "x = 1\n"}
     course.assignment(test, files)
     assert "warn  q/style: a Gradescope bundle would not install the linter" in course.run("check", "sums").stdout
+    refused = course.run("export", "gradescope", "sums")
+    assert refused.returncode and "Add ruff to `packages`" in refused.stderr and not list(course.folder.glob("*.zip"))
     course.assignment(test, files, top="packages: [ruff]")
     assert course.run("check", "sums", "--strict").returncode == 0
 

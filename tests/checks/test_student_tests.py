@@ -1,6 +1,7 @@
 """`student_tests`: the student's own tests, run on the course's solutions."""
 
 import pytest
+from classes import Class
 
 LEAP = """
 def is_leap(year):
@@ -64,23 +65,22 @@ def test_from_new_to_a_report(course):
     assert "Not caught: no centuries." in partly.read("report.html")
 
 
-@pytest.mark.parametrize(
-    ("tests", "words"),
-    [
-        (GOOD.replace("(1900, False)", "(1900, True)"), "test_years[1900-True], at test_leap.py, line 6"),
-        (GOOD.replace("== leap", "is leap"), "pass on one right solution, but fail on another"),
-        ("import leap\ndef check(): assert leap.is_leap(4)\n", "No test in test_leap.py ran"),
-        ("import leap\ndef test_a(:\n", "SyntaxError"),
-        ("import leap\ndef test_a():\n    while True: pass\n", "Timed out"),
-        ("from leap import mine\n", "'mine' from 'leap'. Your tests run on the course's code, not on yours."),
-        ("import leap\ndef test_a(): assert object() is leap.is_leap(4)\n", "assert <object object> is "),
-    ],
-    ids=["wrong", "too strict", "none", "syntax", "endless", "own helper", "address"],
-)
-def test_tests_that_do_not_pass_on_every_right_solution_earn_nothing(course, tests, words):
+def test_tests_that_do_not_pass_on_every_right_solution_earn_nothing(course):
+    cases = {
+        "wrong": (GOOD.replace("(1900, False)", "(1900, True)"), "test_years[1900-True], at test_leap.py, line 6"),
+        "strict": (GOOD.replace("== leap", "is leap"), "pass on one right solution, but fail on another"),
+        "none": ("import leap\ndef check(): assert leap.is_leap(4)\n", "No test in test_leap.py ran"),
+        "syntax": ("import leap\ndef test_a(:\n", "SyntaxError"),
+        "endless": ("import leap\ndef test_a():\n    while True: pass\n", "Timed out"),
+        "helper": ("from leap import mine\n", "'mine' from 'leap'. Your tests run on the course's code, not on yours."),
+        "address": ("import leap\ndef test_a(): assert object() is leap.is_leap(4)\n", "assert <object object> is "),
+    }
     write_the_tests(course, LEAP_FILES, "{time: 0.7}")
-    result = course.grade({"test_leap.py": tests})
-    assert result.score == 0 and words in result.tests["Own tests"]["output"]
+    course.write({f"{student}/test_leap.py": tests for student, (tests, _) in cases.items()}, "work")
+    graded = Class(course, "work")
+    for student, (_, words) in cases.items():
+        (test,) = graded.results(student)["tests"]
+        assert test["score"] == 0 and words in test["output"], student
 
 
 THINGS = """

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from ....assignment.assignment import load
+from ....authoring.audit import require_linters
 from ....authoring.bundle import write_zip
 from ....course.workspace import Workspace
 from ....platforms.gradescope.container import container
@@ -21,6 +22,7 @@ def command(name: str, output: Path | None, daily_limit: int | None, seed: int |
     workspace = Workspace(notify)
     course, assignment = workspace.course, load(workspace.find(name), workspace.seed(seed))
     output = zip_path(output, assignment, "gradescope")
+    require_linters(assignment)
     snapshot = take_snapshot(workspace, assignment, jobs, mistakes=True)
     files = pack(snapshot, course, daily_limit)
     grade_from_copy(files)
