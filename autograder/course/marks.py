@@ -66,7 +66,7 @@ class Marks(NamedTuple):
     submitted: datetime | None = None
     remarks: tuple[str, ...] = ()  # for staff
     notes: dict[str, list[Note]] = {}  # by test
-    drafts: tuple[str, ...] = ()  # the tests whose comment waits for their mark, as one typed in the app does
+    drafts: tuple[str, ...] = ()  # the tests whose comment waits for their mark, as one begun in the app does
     cleared: dict[str, str] = {}  # each flag that is dealt with, and the work that it was about
 
 
@@ -102,7 +102,7 @@ def settle(history: list[Mark], assignment: Assignment) -> Marks:
         datetime.fromisoformat(submitted) if submitted else None,
         tuple(remarks),
         notes,
-        tuple(cell.test for cell, mark in marks.items() if cell.kind == "comment" and mark.action),
+        tuple(sorted({mark.cell.test for mark in history if mark.cell.kind == "comment" and mark.action})),
         {mark.value: mark.work for cell, mark in marks.items() if cell.kind == "cleared"},
     )
 

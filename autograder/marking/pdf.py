@@ -1,7 +1,6 @@
 """A PDF's pages as pictures, drawn behind the wall, so that neither the server nor a browser opens the file."""
 
 import base64
-import functools
 import hashlib
 from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
@@ -36,6 +35,7 @@ class Page(NamedTuple):
 class Pictures:
     def __init__(self, secrets: tuple[str, ...]) -> None:
         self._secrets = secrets
+        self._wall: Wall | None = None
         self._thread = ThreadPoolExecutor(1)  # a wall runs one process at a time
         self._drawn = OrderedDict[tuple[bytes, int], Page]()
 
@@ -45,18 +45,20 @@ class Pictures:
         key = hashlib.sha256(data).digest(), number
         return self._drawn.get(key) or self._thread.submit(self._keep, key, data).result()
 
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+        if self._wall:
+            self._wall.close()
+
     def _keep(self, key: tuple[bytes, int], data: bytes) -> Page:
         page = self._drawn[key] = self._drawn.get(key) or self._draw(data, key[1])
         while sum(len(one.png) + len(one.text) + 1000 for one in self._drawn.values()) > _KEPT:
             self._drawn.popitem(last=False)
         return page
 
-    @functools.cached_property
-    def _wall(self) -> Wall:
-        """Where there can be no wall, the process still has its limits."""
-        return Wall(can_confine(self._secrets), self._secrets)
-
     def _draw(self, data: bytes, number: int) -> Page:
+        # Where there can be no wall, the process still has its limits.
+        self._wall = self._wall or Wall(can_confine(self._secrets), self._secrets)
         process = self._wall.server(_runtime()).start(_LIMITS, None)
         try:
             calls.request(process, child.limit, process.caps)

@@ -43,7 +43,8 @@ def _about(subject: Subject, book: Gradebook) -> Iterator[str]:
     present = {summary.student for summary in column}
     absent = [line for line in book.lines if line.student not in present and UNIDENTIFIED not in line.results]
     if absent:
-        yield f"No submission for {name}: {listing([line.student for line in absent])}."
+        named = [f"{line.student} ({line.name})" if line.name else line.student for line in absent]
+        yield f"No submission for {name}: {listing(named)}."
     if found := [f"{line.student} ({listing(line.strays)})" for line in absent if line.strays]:
         yield f"Files that fit no assignment, from students with no {name}: {', '.join(found)}."
     if stale := sum(summary.basis != subject.basis and not summary.lacks_files for summary in column):

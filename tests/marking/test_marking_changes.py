@@ -106,6 +106,9 @@ def test_deductions_follow_their_comment_and_can_be_undone(app, course):
 
     kim.ask("comment", text="Nearly there")
     assert not re.search("Vague|Nearly|Names: ", Class(course).read("kim"))
+    sheet = course.folder / "results/marks/sums.csv"
+    sheet.write_bytes(sheet.read_bytes().replace(b"Nearly there", b"Nearly there now"))
+    assert "Nearly" not in Class(course).read("kim")
     kim.ask("full", part="Layout")
     run = Class(course)
     for text in (run.read("kim"), run.results("kim")["tests"][2]["output"]):
@@ -234,6 +237,7 @@ def test_marks_after_new_work_and_a_new_rubric(app, course):
     kim.ask("confirm", id="q/Style")
     late.ask("confirm", 409, id="q/Style")
     row = Class(course).rows["kim"]
+    assert "No submission for sums: max (Max Orr)" in (course.folder / "results/class.html").read_text(encoding="utf-8")
     assert row["total"] == "14" and "has changed since" not in row["notes"]
 
     course.assignment(SUMS + RUBRIC.replace("Names", "Naming"))

@@ -19,7 +19,7 @@ def pictures(request):
     if request.param == "without one":
         drawer._wall = Wall(confined=False)
     yield drawer
-    drawer._wall.close()
+    drawer.close()
 
 
 def pixels_of(page):

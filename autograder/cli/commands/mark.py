@@ -1,5 +1,6 @@
 """`grade.py mark [ASSIGNMENT]`"""
 
+import contextlib
 import threading
 import webbrowser
 from pathlib import Path
@@ -41,4 +42,5 @@ def command(
     notify("Each link is its marker's password. Ctrl-C stops the app.")
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=[next(iter(links.values()))], daemon=True).start()
-    server.run()
+    with contextlib.closing(server.desk.pictures):
+        server.run()
