@@ -71,7 +71,7 @@ class Built(Preparation):
             return False
         from ..sandbox.reuse import set_aside
 
-        self._idle = set_aside(student.running)
+        self._idle = set_aside(student.running, self.files)
         if self._idle:
             student.charge(student.running, self._idle.ending)
             student.process = None

@@ -1,7 +1,9 @@
 """One run of a student's program, in any language. It is sent inputs, and is told nothing of what is expected."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -9,6 +11,7 @@ from msgspec import Struct
 from ..errors import GraderError
 from ..sandbox.inside import commands, streams, terminals
 from ..values.text import cut
+from . import prompts
 from .failure import Failure, StudentError
 from .python.inside import draws, program
 from .python.language import Python
@@ -17,7 +20,8 @@ from .student import Student
 END = b""  # typed in place of a line, it ends the input
 LONGEST_LINE = 4000  # bytes that a terminal takes at once
 _MOST_ENDS = 20  # times that a program is told again that its input has ended
-_MOST_PROMPTS = 1000
+_SHUFFLED = re.compile(rb"\bshuffle\([\w. ]{0,80}?(\w{1,80}) ?\)")
+_LAST_TAKEN = re.compile(rb"\b(\w{1,80})(?:\.pop\((?:-1)?\)|\[-1\])")
 
 
 class Invocation(NamedTuple):
@@ -39,6 +43,7 @@ class Ran(Struct):
     turns: list[Any]  # bytes: what it printed before each line that was typed, and after the last
     status: int | None = None  # None if it did not end by itself
     files: dict[str, bytes] = {}
+    readings: list[bytes] = []  # where prompts do not count: what else its output may be without them
 
 
 def run(student: Student, invocation: Invocation, ran: Ran) -> None:
@@ -62,7 +67,7 @@ def _run_python(student: Student, invocation: Invocation, ran: Ran) -> None:
     with student.preparing(file, "compiled"):
         student.call(program.load, file)
     if invocation.draws:
-        student.call(draws.fix, list(invocation.draws))
+        student.call(draws.fix, list(invocation.draws), _deals_from_end(student.code.files[file]))
     typed = _input(student, invocation) if invocation.lines is None else None
     arguments = [file, *invocation.arguments], typed, invocation.prompts, _setting(student, invocation)
     try:
@@ -71,6 +76,26 @@ def _run_python(student: Student, invocation: Invocation, ran: Ran) -> None:
         if error.failure.raised and isinstance(printed := student.call(streams.take), bytes):
             ran.turns[-1] += printed
         raise
+    if not invocation.prompts and ran.status is not None:
+        _add_readings(ran, _split_at_reads(student, ran.turns[0]))
+
+
+def _split_at_reads(student: Student, printed: bytes) -> list[bytes]:
+    reads = student.call(program.reads)
+    if not isinstance(reads, list) or not all(type(at) is int and at >= 0 for at in reads):
+        student.fail("garbled")
+    edges = [0, *sorted(reads[: program.MOST_PROMPTS]), None]
+    return [printed[start:end] for start, end in pairwise(edges)]
+
+
+def _add_readings(ran: Ran, turns: list[bytes]) -> None:
+    ran.readings = [text for text in dict.fromkeys(prompts.readings(turns)) if text != ran.turns[0]]
+
+
+def _deals_from_end(source: bytes) -> bool:
+    """Whether it takes the last items of a list that it shuffles."""
+    shuffled = set(_SHUFFLED.findall(source))
+    return bool(shuffled and shuffled.intersection(_LAST_TAKEN.findall(source)))
 
 
 def _run_command(student: Student, invocation: Invocation, ran: Ran) -> None:
@@ -94,7 +119,7 @@ def _run_command(student: Student, invocation: Invocation, ran: Ran) -> None:
 
 
 def _can_be_typed(typed: object) -> bool:
-    return isinstance(typed, bytes) and typed.count(b"\n") <= _MOST_PROMPTS
+    return isinstance(typed, bytes) and typed.count(b"\n") <= program.MOST_PROMPTS
 
 
 def _run_without_prompts(student: Student, invocation: Invocation, ran: Ran) -> None:
@@ -105,8 +130,8 @@ def _run_without_prompts(student: Student, invocation: Invocation, ran: Ran) -> 
     try:
         _run_command(student, invocation._replace(lines=[*pieces, END]), ran)
     finally:
-        finished = [turn[: turn.rfind(b"\n") + 1] for turn in ran.turns[:-1]]
-        ran.turns = [b"".join(finished) + ran.turns[-1]]
+        turns, ran.turns = ran.turns, [prompts.without_unfinished(ran.turns)]
+    _add_readings(ran, turns)
     if ran.status is None:
         raise StudentError(Failure("wrong", "Your program keeps asking for input, and there is no more."))
 

@@ -61,10 +61,16 @@ def shown(frames: list[Frame], code: Code) -> list[str]:
 
 
 def place(frames: list[Frame], code: Code) -> str:
-    """For a message that is shown where inputs are held out, and so must have little room to carry one."""
+    """For a message that is shown where inputs are held out, and so must have little room to carry one.
+
+    It is a line of code, near enough to the top of a file that the spec asks for.
+    """
     for frame in frames:
-        if frame.file in code.names and frame.line <= _MOST_LINES and _statement(frame, code):
-            return f" at {frame.file}, line {frame.line}"
+        if frame.file in code.names and frame.line <= _MOST_LINES:
+            statement = _statement(frame, code)
+            is_comment = statement.startswith("#") and frame.file.endswith((".py", ".ipynb"))
+            if statement and not is_comment:
+                return f" at {frame.file}, line {frame.line}"
     return ""
 
 

@@ -4,6 +4,7 @@ This is only for a child in which no student's code has run. Its programs cannot
 their time and memory is believed. Anything out of the ordinary ends it in the usual way, with the usual accounts.
 """
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..values import codec
@@ -31,8 +32,8 @@ class Idle(NamedTuple):
         return process
 
 
-def set_aside(process: Process) -> Idle | None:
-    """End its test, and put its folder back as `remember` saw it. With None, it has to be stopped."""
+def set_aside(process: Process, files: Mapping[str, bytes]) -> Idle | None:
+    """End its test, and put its folder back to these `files`. With None, it has to be stopped."""
     if not isinstance(process, Forked) or not process.server.wall["adopts"]:
         return None
     server, limits = process.server, process.limits
@@ -49,6 +50,8 @@ def set_aside(process: Process) -> Idle | None:
             return None
     process._drain()
     room = min(process.watchdog.room, process.scratch.room())
-    if cpu > limits.time or process._flooded() or room < limits.disk << 20 or not process.scratch.restore():
+    if cpu > limits.time or process._flooded() or room < limits.disk << 20:
+        return None
+    if not process.scratch.restore() or not process.scratch.holds(files):
         return None
     return Idle(process, total, Ending(0, cpu, None, peak >> 10))

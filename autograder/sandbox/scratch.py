@@ -158,6 +158,14 @@ class Scratch:
             return False
         return self._stamps() == stamps
 
+    def holds(self, files: Mapping[str, bytes]) -> bool:
+        """After `restore`. On tmpfs, a write through a mapping leaves a file's time as it was."""
+        for name, data in files.items():
+            with open(f"{self.path}/{name}", "rb", buffering=0) as file:
+                if file.read() != data:
+                    return False
+        return True
+
     def _stamps(self) -> dict[str, Stamp] | None:
         stamps: dict[str, Stamp] = {}
         folders = [self.path]

@@ -50,17 +50,20 @@ def _become(user: int) -> None:
 
 
 def _look(pids: list[int], inode: int) -> bool:
-    calls = [(pid, call) for pid in pids for call in _calls(pid)]
-    if any(call == ["running"] for _, call in calls):
+    """Threads are seen one by one, and one may wake another meanwhile. So none may have run by a second look."""
+    threads = list(_threads(pids))
+    if any(call == ["running"] for _, call, _ in threads):
         return False
-    return any(_inode(pid, descriptor) == inode for pid, call in calls for descriptor in _awaited(pid, call))
+    awaited = (_inode(pid, descriptor) for pid, call, _ in threads for descriptor in _awaited(pid, call))
+    return inode in awaited and threads == list(_threads(pids))
 
 
-def _calls(pid: int) -> Iterator[list[str]]:
-    for thread in procfs.listing(f"/proc/{pid}/task"):
+def _threads(pids: list[int]) -> Iterator[tuple[int, list[str], bytes]]:
+    """For each: its process, the call that it is in, and how much it has run."""
+    for pid, thread in [(pid, thread) for pid in pids for thread in procfs.listing(f"/proc/{pid}/task")]:
         try:
             with open(f"/proc/{pid}/task/{thread}/syscall") as file:
-                yield file.read().split()
+                yield pid, file.read().split(), procfs.read(f"/proc/{pid}/task/{thread}/schedstat")
         except OSError as error:  # which is no fault if it is ending
             if isinstance(error, PermissionError) and (own := procfs.member(pid)) and own.state == b"S":
                 raise GraderError(_BLIND) from None

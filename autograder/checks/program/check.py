@@ -64,7 +64,7 @@ class Program(Keys, kw_only=True):
             run = run_once(student, self._invocation(given, context), given is inputs[-1])
             kept.append(packed(run))
             student.output = run.output if run.failure or len(inputs) == 1 else ""
-            size += sum(map(len, [*run.ran.turns, *run.ran.files.values()]))
+            size += sum(map(len, [*run.ran.turns, *run.ran.files.values(), *run.ran.readings]))
             if run.failure:
                 raise StudentError(run.failure)
             if size > _MOST_KEPT and given is not inputs[-1]:
@@ -142,7 +142,7 @@ class Program(Keys, kw_only=True):
                 return Verdict.of_doubt(doubt)
             if failure and verdict.outcome == "passed":
                 verdict = Verdict.of(failure)
-                verdict.detail = f"{dialogue.session(self.dialogue, ran, len(ran.turns))}\n{verdict.detail}".strip()
+                verdict.detail = f"{verdict.detail}\n{dialogue.session(self.dialogue, ran, len(ran.turns))}".strip("\n")
             return verdict
         if failure:
             verdict = Verdict.of(failure)
@@ -150,10 +150,15 @@ class Program(Keys, kw_only=True):
             return verdict
         if expected.printed is None:
             return Verdict("passed")
-        verdict = self.judge_output(given, expected.printed, decoded(ran.turns[0]))
-        if not isinstance(verdict, Verdict):
-            raise GraderError(f"{type(self).__name__}.judge_output must return a Verdict")
-        return verdict
+        verdicts = []
+        for printed in (ran.turns[0], *ran.readings):
+            verdict = self.judge_output(given, expected.printed, decoded(printed))
+            if not isinstance(verdict, Verdict):
+                raise GraderError(f"{type(self).__name__}.judge_output must return a Verdict")
+            if verdict.outcome == "passed":
+                return verdict
+            verdicts.append(verdict)
+        return verdicts[0]
 
     def _run_folder(self, student: Student, context: Context) -> list[list[object]]:
         """Outputs may be too large to keep, so each is judged here, still outside the student's process."""

@@ -35,4 +35,4 @@ def run_once(student: Student, invocation: Invocation, is_last: bool) -> Run:
 
 def packed(run: Run) -> list[Any]:
     """Plain values, for an observation."""
-    return [list(map(bytes, run.ran.turns)), run.ran.status, run.ran.files]
+    return [list(map(bytes, run.ran.turns)), run.ran.status, run.ran.files, run.ran.readings]

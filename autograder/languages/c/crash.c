@@ -39,6 +39,13 @@ __attribute__((weak)) const char *__ubsan_default_options(void) {
     return "abort_on_error=1:handle_segv=0:handle_sigbus=0:handle_sigfpe=0";
 }
 
+/* With --wrap=main, a `void main` ends with status 0, and not with whatever was left in a register. */
+void __real_main(int, char **, char **) __attribute__((weak));
+__attribute__((weak)) int __wrap_main(int number, char **words, char **environment) {
+    __real_main(number, words, environment);
+    return 0;
+}
+
 static void say(const char *text) { syscall(SYS_write, 2, text, strlen(text)); }
 
 static _Unwind_Reason_Code note(struct _Unwind_Context *context, void *unused) {

@@ -23,6 +23,8 @@ _LIBRARIES = ("/lib", "/usr/lib", "/usr/local/lib")  # which gold lists
 _LINES = ("-gdwarf-4", "-g1")  # enough to find a line. With version 5, addr2line may name the wrong file
 _SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer")
 _MAIN = re.compile(rb"\bmain\s*\([^(){};]{0,200}\)\s*(->\s*int\s*|try\s*)?\{")
+_VOID_MAIN = re.compile(rb"\bvoid\s+main\s*\(")
+_NO_MAIN = re.compile(r"undefined reference to [`']main'")
 _INCLUDED = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.M)
 # The linker cannot mark its output as a program behind the wall, but keeps the mode of an empty file that is there.
 _WHEN_LINKING = """out=a.out last=
@@ -74,11 +76,22 @@ class C(Language):
         elif toolchain.locate("ld.gold") and "sanitize" not in code.build.cflags:
             command.append("-fuse-ld=gold")  # linking is most of a small build, and this takes half as long
         objects = [name for name in code.provided if name.endswith((".o", ".a"))]
-        rest = [*objects, *shared.handler(compiler), *options, "-lm"]
+        rest = [*objects, *self._linked(code), *options, "-lm"]
         printed, status = self.run_tool(process, [*command, *map(sources.argument, chosen), *rest])
         if status and others and re.search("undefined reference|Undefined symbols", printed):
-            return self.run_tool(process, [*command, *map(sources.argument, chosen + others), *rest])
+            printed, status = self.run_tool(process, [*command, *map(sources.argument, chosen + others), *rest])
+        if status and _NO_MAIN.search(printed):
+            return "There is no `main` function, which is where a program starts.", status
         return printed, status
+
+    def _linked(self, code: Code) -> list[str]:
+        """What the linker is given besides the program itself."""
+        handler = shared.handler(self.tool(self.compiler))
+        texts = (code.files.get(name, b"") for name in (*code.provided, *code.names) if name.endswith((*_C, *_CPP)))
+        program = next(filter(_has_main, texts), b"")
+        is_void = _VOID_MAIN.search(sources.bare(program))
+        words = [*handler, "--wrap=main"] if handler and is_void else handler
+        return [part for word in words for part in ("-Xlinker", word)]
 
     def _sources(self, code: Code) -> tuple[list[str], list[str]]:
         """Those to compile, and the student's others that are no programs of their own."""
@@ -106,7 +119,7 @@ class C(Language):
         raise StudentError(Failure("wrong", f"The build did not make a program named {wanted}.", detail))
 
     def wrappers(self, process: Connection) -> dict[str, str]:
-        linked = shlex.join(f"-Wl,{path}" for path in shared.handler(self.tool(self.compiler)))
+        linked = shlex.join(self._linked(process.code))
         paths = {name: path for name in _COMPILERS if (path := toolchain.locate(name))}
         start, options = _WHEN_LINKING % linked, _options(process.code)
         return {name: start + toolchain.wrapper([path, *_LINES], options) for name, path in paths.items()}

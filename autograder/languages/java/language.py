@@ -28,7 +28,7 @@ class Java(Language):
     sample = ("Sample.java", "class Sample {}\n")
     terminal = False
     only_programs = True
-    last_words = (b'Exception in thread "main" ',)
+    last_words = (b'Exception in thread "main" ', b"Error: Main method ")
     failing_statuses = (1,)
 
     def runtime(self, code: Code) -> Runtime:
@@ -70,6 +70,8 @@ class Java(Language):
     def diagnose(self, last_words: str, status: int, process: Connection) -> Failure | None:
         from . import errors
 
+        if self.last_words[1].decode() in last_words:
+            return Failure("wrong", f"Your `main` must be declared as `{_SIGNATURE}`.")
         _, thrown, report = last_words.partition(self.last_words[0].decode())
         return errors.diagnose(report, process) if thrown else None
 

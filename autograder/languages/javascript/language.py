@@ -1,6 +1,7 @@
 """JavaScript, behind the language hook."""
 
 import re
+from pathlib import Path
 from urllib.parse import unquote
 
 from ...values.text import cut
@@ -10,8 +11,8 @@ from ..connection import Code, Connection
 from ..failure import Failure, stopped
 from ..traces import Frame, placed
 
-_UNCAUGHT, _HEAP_FULL = "[Uncaught]\n", "<--- Last few GCs --->"
-_ANNOUNCE = f"process.on('uncaughtExceptionMonitor', () => require('fs').writeSync(2, {_UNCAUGHT!r}));\n".encode()
+_UNCAUGHT, _HEAP_FULL = "[Uncaught]\n", "<--- Last few GCs --->"  # preload.cjs writes the first
+_PRELOAD = Path(__file__).with_name("preload.cjs")
 _CALL = re.compile(r"^    at (?:(.{1,300}?) \()?(.{1,500}?):(\d{1,9}):\d+\)?(?: \{)?$", re.M)
 _ORIGIN = re.compile(r"\s*(.{1,500}):(\d{1,9})\n.*\n.*\^.*\n")
 # A message is shown where inputs are held out, and the name of any other class could carry one.
@@ -42,7 +43,7 @@ class JavaScript(Language):
         return re.sub(r"^(    at .*|Node\.js v.*)\n", "", printed, flags=re.M), status
 
     def program(self, process: Connection) -> list[str]:
-        code, hook = process.code, toolchain.shared_text("announce.cjs", _ANNOUNCE)
+        code, hook = process.code, toolchain.shared_text(_PRELOAD.name, _PRELOAD.read_bytes())
         drivers = [name for name in code.provided if re.fullmatch(r"main\.[mc]?js", name)]
         file = code.build.executable or [*drivers, *code.names][0]
         return [*self._node(process), "--require", str(hook), sources.argument(file)]

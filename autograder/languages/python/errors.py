@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ...errors import GraderError
 from ...values.text import cut
+from .. import traces
 from ..connection import Code, Connection
 from ..failure import Failure, Raised, stopped
 from .packages import installed
@@ -19,7 +20,6 @@ _GUARD = 'Put code that should not run on import under `if __name__ == "__main__
 _PYTHON_2_SYNTAX = re.compile(rb"^[ \t]{0,80}(print +[\w\"'\[]|except +\w+ *, *\w+ *:)|\blambda *\(", re.M)
 _STACK_LINE = re.compile(r'^  File ".*?autograder-\w+[/\\]work[/\\](.*)", line (\d{1,9}) in (.*)$', re.M)
 _MOST_SOURCE = 1 << 20  # bytes of a file that are looked at
-_MOST_LINES = 500
 _PYTHON_2_NAMES = {"xrange", "raw_input", "unicode", "basestring", "iteritems", "itervalues", "iterkeys"}
 _PYTHON_2_NAMES |= {"has_key", "maxint", "cPickle", "izip"}
 _INSTALLED_AS = {"sklearn": "scikit-learn", "PIL": "pillow", "yaml": "PyYAML"}
@@ -68,16 +68,7 @@ def _placed(failure: Failure, claimed: list[Frame], code: Code) -> Failure:
 
 
 def _place(frames: list[Frame], code: Code) -> str:
-    """For a message that is shown where inputs are held out, and so must have little room to carry one.
-
-    It is a line of code, near enough to the top of a file that the spec asks for.
-    """
-    for file, line, _ in reversed(frames):
-        if file in code.names and line <= _MOST_LINES:
-            statement = _lines(code.files[file])[line - 1].strip()
-            if statement and not statement.startswith(b"#"):
-                return f" at {file}, line {line}"
-    return ""
+    return traces.place([traces.Frame(*frame) for frame in reversed(frames)], code)
 
 
 def _lines(source: bytes) -> list[bytes]:

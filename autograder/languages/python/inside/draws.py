@@ -10,10 +10,13 @@ from typing import Any
 
 _plain: Any = {name: getattr(random.Random, name) for name in ("choices", "sample", "shuffle")}
 _left: list[tuple[float, str]] = []  # each a place, and the item that is meant if there is such a one
+_from_end = False
 
 
-def fix(draws: list[tuple[float, str]]) -> None:
-    _left[:] = draws
+def fix(draws: list[tuple[float, str]], from_end: bool) -> None:
+    """`from_end` has `shuffle` put the draws where `pop()` finds them."""
+    global _from_end
+    _left[:], _from_end = draws, from_end
     for kind in (random.Random, random.SystemRandom):
         _replace(kind, "random", lambda: _left.pop(0)[0])
         _replace(kind, "_randbelow", _below)
@@ -69,6 +72,7 @@ def sample(self: random.Random, population: Any, k: int, *, counts: Any = None) 
 
 def shuffle(self: random.Random, x: Any) -> None:
     if _left:
-        x[:] = _without_repeats(self, x, len(x))
+        items = _without_repeats(self, x, len(x))
+        x[:] = items[::-1] if _from_end else items
     else:
         _plain["shuffle"](self, x)

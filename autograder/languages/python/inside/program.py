@@ -18,6 +18,8 @@ from typing import Any, NoReturn
 from ....sandbox.inside import child, streams
 from ....values import codec
 
+MOST_PROMPTS = 1000
+
 _code: CodeType
 _talking = _thread.allocate_lock()  # to the judge, which one thread may do at a time
 
@@ -42,6 +44,35 @@ class Capped(io.FileIO):
         if self.tell() > self.most:
             _leave("floods", streams.take())
         return super().write(data)
+
+
+class Noted(io.TextIOWrapper):
+    """Standard input where prompts do not count. It notes how much had been printed at each read."""
+
+    reads: list[int] = []
+    is_prompted = False  # by `input`, so that what else it prints is no prompt
+
+    def read(self, size: int | None = -1, /) -> str:
+        self._note()
+        return super().read(size)
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        self._note()
+        return super().readline(size)
+
+    def _note(self) -> None:
+        if len(self.reads) < MOST_PROMPTS and not self.is_prompted:
+            _flush(sys.stdout, sys.__stdout__)
+            self.reads.append(os.fstat(streams.sink.fileno()).st_size)
+
+
+def reads() -> list[int]:
+    return [] if Noted.is_prompted else Noted.reads
+
+
+def _input_without_prompt(prompt: object = "", /, ask: Any = input) -> Any:
+    Noted.is_prompted |= bool(str(prompt).strip())
+    return ask()
 
 
 class Keyboard(io.RawIOBase):
@@ -80,14 +111,14 @@ def load(file: str) -> None:
 def run(argv: list[str], typed: bytes | str | None, prompts: bool, setting: dict[str, Any]) -> list[object]:
     """With None for `typed`, it is a dialogue."""
     streams.set_out(setting)
-    stdin = _keyboard() if typed is None else _file(typed)
+    stdin = _keyboard() if typed is None else _file(typed, prompts)
     output = io.BufferedWriter(Capped(setting["most"]))
     stdout = io.TextIOWrapper(output, "utf-8", "surrogateescape", line_buffering=typed is None)
     vars(sys).update(stdin=stdin, __stdin__=stdin, stdout=stdout, __stdout__=stdout)
     if setting["with_errors"]:
         sys.stderr = stdout
     if not prompts:
-        builtins.input = lambda prompt="", /, ask=input: ask()  # type: ignore[misc]
+        builtins.input = _input_without_prompt
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__file__ = _code.co_filename
     sys.argv = argv
@@ -111,10 +142,12 @@ def _flush(*files: Any) -> None:
             file.flush()
 
 
-def _file(typed: bytes | str) -> io.TextIOWrapper:
+def _file(typed: bytes | str, prompts: bool) -> io.TextIOWrapper:
     with streams.source(typed) as source:
         os.dup2(source.fileno(), 0)
-    return open(0, encoding="utf-8", closefd=False)
+    if prompts:
+        return open(0, encoding="utf-8", closefd=False)
+    return Noted(open(0, "rb", closefd=False), "utf-8")
 
 
 def _keyboard() -> Any:
