@@ -144,6 +144,9 @@ def _without_products(code: Code) -> Code:
         return name not in code.provided and (name.endswith(_PRODUCTS) or code.files[name].startswith(PROGRAMS))
 
     kept = {name: data for name, data in code.files.items() if name in code.names or not is_product(name)}
+    if code.build.command:  # which may count on a folder such as obj/
+        emptied = _folders(code.files) - _folders(kept)
+        kept |= {f"{folder}/.keep": b"" for folder in sorted(emptied)}
     return code._replace(files=kept)
 
 

@@ -37,6 +37,7 @@ def version(program: str) -> str:
     return f"{os.path.realpath(path)} {facts.st_size} {facts.st_mtime_ns}"
 
 
+@functools.cache
 def installation(path: str) -> list[str]:
     """What a program reads of the place where it is installed. That may be a home folder, so not all of it."""
     real = Path(path).resolve()

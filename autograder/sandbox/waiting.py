@@ -60,7 +60,8 @@ def _look(pids: list[int], inode: int) -> bool:
 
 def _threads(pids: list[int]) -> Iterator[tuple[int, list[str], bytes]]:
     """For each: its process, the call that it is in, and how much it has run."""
-    for pid, thread in [(pid, thread) for pid in pids for thread in procfs.listing(f"/proc/{pid}/task")]:
+    every = [(pid, thread) for pid in pids for thread in procfs.listing(f"/proc/{pid}/task")]
+    for pid, thread in every:
         try:
             with open(f"/proc/{pid}/task/{thread}/syscall") as file:
                 yield pid, file.read().split(), procfs.read(f"/proc/{pid}/task/{thread}/schedstat")

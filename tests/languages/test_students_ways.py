@@ -95,3 +95,42 @@ def test_a_write_through_a_mapping_does_not_reach_the_next_test(course, monkeypa
         os.chmod(in_memory, 0o755)
         monkeypatch.setenv("TMPDIR", in_memory)
         assert course.grade({"a.c": source}).score == 3
+
+
+@needs("javac")
+def test_java_has_dollars_and_all_its_modules(course):
+    assignment(course, ["A.java"], [program("t", "", "$1,234.50")])
+    source = """class A { public static void main(String[] words) {
+        System.out.println(java.text.NumberFormat.getCurrencyInstance().format(1234.5)); } }"""
+    work = {"plain/A.java": source, "unused/A.java": f"import javax.swing.*; import java.sql.Date; {source}"}
+    assert totals(course, work) == {"plain": 1, "unused": 1}
+
+
+@needs("javac")
+@pytest.mark.parametrize("imported", ["", "import hw.Adder;"])
+def test_a_package_line_beside_a_driver(course, imported):
+    driver = imported + "class Main { public static void main(String[] a) { System.out.println(Adder.add(1, 2)); } }"
+    assignment(course, ["Adder.java"], own={"Main.java": driver}, provided=["Main.java"])
+    adder = "package hw; import hw.sub.Plus; public class Adder { public static int add(int a, int b) {"
+    plus = "package hw.sub; public class Plus { public static int of(int a, int b) { return a + b; } }"
+    assert course.grade({"Adder.java": adder + " return Plus.of(a, b); } }", "sub/Plus.java": plus}).score == 1
+
+
+@needs("gcc", "make")
+def test_headers_and_folders_as_they_were_at_home(course):
+    assignment(course, ["a.c", "Makefile"], build="make")
+    work = {
+        "a.c": '#include <stdio.h>\n#include "Inc\\Three.h"\nint main(void) { printf("%d", THREE); }',
+        "inc/three.h": "#define THREE 3\n",
+        "Makefile": "a:\n\tgcc -c a.c -o obj/a.o\n\tgcc obj/a.o -o a\n",
+        "obj/a.o": "stale",
+    }
+    graded = course.grade(work)
+    assert graded.score == 1, graded.text
+
+
+@needs("node")
+def test_a_missing_module_is_reported_without_the_graders_folder(course):
+    assignment(course, ["a.js"])
+    graded = course.grade({"a.js": 'require("prompt-sync");'})
+    assert "Cannot find module 'prompt-sync'" in graded.text and "/work/" not in graded.text

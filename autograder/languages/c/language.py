@@ -4,6 +4,7 @@ import posixpath
 import re
 import shlex
 import sys
+from functools import partial
 from pathlib import PurePosixPath
 from typing import ClassVar
 
@@ -53,12 +54,14 @@ class C(Language):
     last_words = (b"[Stopped: ", b"terminate called ", b"=" * 65 + b"\n")  # crash.c's, C++'s, the sanitizer's
     sample = ("sample.c", '#include <stdio.h>\nint main(void) { return puts(""); }\n')
     compiler = "gcc"
+    # On Linux, these save a little on each build and each start.
+    quick: ClassVar[tuple[str, ...]] = ("-fno-canonical-system-headers", "-static-libgcc", "-Wl,--build-id=none")
 
     def runtime(self, code: Code) -> Runtime:
         return super().runtime(code)._replace(listable=_LIBRARIES)
 
     def arranged(self, code: Code) -> Code:
-        return sources.as_utf8(code, (*_C, *_CPP, *_HEADERS))
+        return _with_includes_spelt(sources.as_utf8(code, (*_C, *_CPP, *_HEADERS)))
 
     def make(self, process: Connection) -> tuple[str, int]:
         """The student's other files are used only if they are needed, since one may be an old copy."""
@@ -66,6 +69,7 @@ class C(Language):
         chosen, others = self._sources(code)
         compiler, options = self.tool(self.compiler), [*_LINES, *_options(code)]
         command = [compiler, "-pipe", "-fmax-errors=5", "-o", _executable(code)]
+        command += self.quick if sys.platform == "linux" else ()
         command += shared.precompiled(compiler, options, [code.files[name] for name in chosen if name.endswith(_CPP)])
         if sum(_has_main(code.files[name]) for name in chosen) > 1 and sys.platform == "linux":
             command.append("-Wl,--allow-multiple-definition")  # the driver's comes first, and wins
@@ -143,6 +147,25 @@ class Cpp(C):
     tools = {"g++": "build-essential"}
     sample = ("sample.cpp", "#include <string>\nint main() { return std::string(20, 1).size(); }\n")
     compiler = "g++"
+    quick = ()
+
+
+def _with_includes_spelt(code: Code) -> Code:
+    """On Windows and macOS, `#include "List.h"` finds list.h."""
+    by_small_letters = {name.lower(): name for name in code.files}
+
+    def spelt(folder: str, found: re.Match[bytes]) -> bytes:
+        path = posixpath.normpath(posixpath.join(folder, found[1].decode(errors="replace").replace("\\", "/")))
+        meant = path if path in code.files else by_small_letters.get(path.lower())
+        if not meant or not found[0].endswith(b'"'):
+            return found[0]
+        return b'#include "%b"' % posixpath.relpath(meant, folder or ".").encode(errors="replace")
+
+    files = dict(code.files)
+    for name, data in code.files.items():
+        if name.endswith((*_C, *_CPP, *_HEADERS)):
+            files[name] = _INCLUDED.sub(partial(spelt, posixpath.dirname(name)), data)
+    return code._replace(files=files)
 
 
 def _options(code: Code) -> list[str]:

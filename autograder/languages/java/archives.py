@@ -9,6 +9,7 @@ from .. import toolchain
 
 # A warning of the machine's would otherwise be printed among the program's output.
 _ALWAYS = ("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xlog:disable")
+LOCALE = ("-Duser.language=en", "-Duser.country=US")  # with no country, an amount of money starts with ¤
 _made: dict[str, Path | None] = {}
 
 
@@ -18,7 +19,7 @@ def make(javac: str, java: str) -> None:
     def dump(folder: Path) -> None:
         (folder / "Usual.java").write_bytes(source)
         toolchain.run_own(folder, javac, "-J-XX:DumpLoadedClassList=javac.txt", "-XDstringConcat=inline", "Usual.java")
-        toolchain.run_own(folder, java, "-XX:DumpLoadedClassList=java.txt", "Usual")
+        toolchain.run_own(folder, java, *LOCALE, "-XX:DumpLoadedClassList=java.txt", "Usual")
         for tool in ("javac", "java"):
             files = (f"-XX:SharedClassListFile={tool}.txt", f"-XX:SharedArchiveFile={tool}.jsa")
             (folder / "empty").mkdir(exist_ok=True)  # on the class path, so that only the JDK's classes are found

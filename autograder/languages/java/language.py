@@ -11,7 +11,7 @@ from .. import sources, toolchain
 from ..base import Language
 from ..connection import Code, Connection
 from ..failure import Failure, StudentError
-from . import archives
+from . import archives, packages
 
 _DECLARED = re.compile(rb"\b(?:class|interface|enum|record)\s+([\w$]+)")
 _PUBLIC = re.compile(rb"\bpublic\s+(?:(?:final|abstract|sealed)\s+){0,2}(?:class|interface|enum|record)\s+(\w+)|[{}]")
@@ -38,7 +38,7 @@ class Java(Language):
 
     def arranged(self, code: Code) -> Code:
         """A file must be named after its public class, and the name that it was sent under may be lost."""
-        code = sources.as_utf8(code, self.endings, otherwise="cp1252")
+        code = packages.beside_driver(sources.as_utf8(code, self.endings, otherwise="cp1252"))
         file = code.names[0]
         public = _public_class(code.files.get(file, b""))
         name = posixpath.join(posixpath.dirname(file), f"{public}.java")
@@ -51,7 +51,9 @@ class Java(Language):
         archives.make(self.tool("javac"), self._java())
         options = ["-encoding", "UTF-8", "-proc:none", "-implicit:none", "-Xmaxerrs", "5", "-XDstringConcat=inline"]
         files = map(sources.argument, _sources(process.code))
-        return self.run_tool(process, [*self._compiler(process), *options, "-d", ".", *_path(process.code), *files])
+        command = [*self._compiler(process), *options, "-d", ".", *_path(process.code), *files]
+        printed, status = self.run_tool(process, [*command, "--limit-modules", "java.base"])  # a tenth quicker
+        return self.run_tool(process, command) if status else (printed, status)
 
     def program(self, process: Connection) -> list[str]:
         code = process.code
@@ -85,7 +87,7 @@ class Java(Language):
         memory = process.limits.memory
         heap, stack = max(memory - _OWN_USE, memory // 2), min(64, memory // 8)
         sizes = [f"-Xmx{heap}m", "-XX:NewRatio=5", f"-Xss{stack}m", "-XX:MaxJavaStackTraceDepth=40"]
-        return [self._java(), *archives.options(self.tool("javac"), "java"), *sizes, _COMPILE_LATER]
+        return [self._java(), *archives.options(self.tool("javac"), "java"), *archives.LOCALE, *sizes, _COMPILE_LATER]
 
     def _compiler(self, process: Connection) -> list[str]:
         options = [*archives.options(self.tool("javac"), "javac"), "-XX:TieredStopAtLevel=1"]

@@ -9,7 +9,7 @@ from .. import sources, toolchain
 from ..base import Language
 from ..connection import Code, Connection
 from ..failure import Failure, stopped
-from ..traces import Frame, placed
+from ..traces import Frame, placed, without_folder
 
 _UNCAUGHT, _HEAP_FULL = "[Uncaught]\n", "<--- Last few GCs --->"  # preload.cjs writes the first
 _PRELOAD = Path(__file__).with_name("preload.cjs")
@@ -67,7 +67,7 @@ class JavaScript(Language):
         message = f"Your code threw {kind if kind in _KNOWN else 'an exception'}."
         if "Maximum call stack size" in said:
             message += " Look for recursion without end."
-        return placed(Failure("exception", message, cut(said, 2000)), frames, process.code)
+        return placed(Failure("exception", message, without_folder(cut(said, 2000))), frames, process.code)
 
     def _node(self, process: Connection) -> list[str]:
         memory = process.limits.memory
