@@ -142,7 +142,9 @@ class Program(Keys, kw_only=True):
                 return Verdict.of_doubt(doubt)
             if failure and verdict.outcome == "passed":
                 verdict = Verdict.of(failure)
-                verdict.detail = f"{verdict.detail}\n{dialogue.session(self.dialogue, ran, len(ran.turns))}".strip("\n")
+                session = dialogue.session(self.dialogue, ran, len(ran.turns))
+                gap = "\n\n" if verdict.detail.startswith(" ") else "\n"  # or its calls would look like output
+                verdict.detail = f"{session}{gap}{verdict.detail}".strip()
             return verdict
         if failure:
             verdict = Verdict.of(failure)

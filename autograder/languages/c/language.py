@@ -154,17 +154,18 @@ def _with_includes_spelt(code: Code) -> Code:
     """On Windows and macOS, `#include "List.h"` finds list.h."""
     by_small_letters = {name.lower(): name for name in code.files}
 
-    def spelt(folder: str, found: re.Match[bytes]) -> bytes:
+    def spelt(file: str, found: re.Match[bytes]) -> bytes:
+        folder = posixpath.dirname(file)
         path = posixpath.normpath(posixpath.join(folder, found[1].decode(errors="replace").replace("\\", "/")))
         meant = path if path in code.files else by_small_letters.get(path.lower())
-        if not meant or not found[0].endswith(b'"'):
+        if not meant or meant == file or not found[0].endswith(b'"'):  # String.h may include "string.h"
             return found[0]
         return b'#include "%b"' % posixpath.relpath(meant, folder or ".").encode(errors="replace")
 
     files = dict(code.files)
     for name, data in code.files.items():
         if name.endswith((*_C, *_CPP, *_HEADERS)):
-            files[name] = _INCLUDED.sub(partial(spelt, posixpath.dirname(name)), data)
+            files[name] = _INCLUDED.sub(partial(spelt, name), data)
     return code._replace(files=files)
 
 
