@@ -7,8 +7,9 @@ from ...assignment.layout import role_of
 from ...errors import UsageError
 from ...formats.files import Files, under
 from ...submission.match import listing
-from ..importing.beside import imported, mentions, packages_for, read_entry
+from ..importing.beside import mentions, read_entry
 from ..importing.draft import Draft
+from ..importing.packages import imported, packages_for
 
 SCRIPT = "run_autograder"
 

@@ -1,8 +1,7 @@
-"""What lies beside a source: its data and its helpers, and the packages that it needs."""
+"""What lies beside a source: its data and its helpers."""
 
 import re
-import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -10,29 +9,13 @@ from ...errors import UsageError
 from ...formats.files import Files, under, walk
 from ...submission.match import listing
 from .draft import Draft
+from .packages import imported, packages_for
 
 MAX_BYTES = 2 << 30
 
-_IMPORT = re.compile(r"^[ \t>.]*(?:from +(\w+)[\w.]* +import |import +([\w., ]+)|%(?:re)?load_ext +(\w+))", re.M)
-_NEVER_ASKED_FOR = {"otter", "IPython", "autoreload", "gradescope_utils", "nbgrader", "google", "__main__"}
 _DATA = (".csv", ".tsv", ".json", ".npy", ".npz", ".parquet", ".xlsx", ".db", ".sqlite", ".mat", ".pkl", ".h5")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 _OF_OTHER_GRADERS = ("tests", "dist", "submissions", "otter_config.json", "requirements.txt", "meta.json")
-
-
-def imported(code: Iterable[str]) -> set[str]:
-    """Read as text, since a starter's code need not be valid."""
-    text = "\n".join(code)
-    names = set(re.findall(r'__import__\("(\w+)', text))
-    for package, several, extension in _IMPORT.findall(text):
-        names.update(re.findall(r"(?:^|,) *([^\W\d]\w*)", package or several or extension))
-    return names
-
-
-def packages_for(code: Iterable[str], own: Iterable[str]) -> list[str]:
-    modules = {name.partition("/")[0].removesuffix(".py") for name in own}
-    names = imported(code) - modules - sys.stdlib_module_names - _NEVER_ASKED_FOR
-    return sorted({{"mpl_toolkits": "matplotlib", "pylab": "matplotlib"}.get(name, name) for name in names})
 
 
 def read_entry(path: Path) -> Files:

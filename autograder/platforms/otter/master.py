@@ -1,12 +1,8 @@
 """A master notebook, from which otter would make the student's notebook and the tests."""
 
-import ast
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-
-import yaml
 
 from ...errors import UsageError
 from ...formats import notebooks
@@ -14,20 +10,17 @@ from ...formats.files import read_text
 from ..importing.beside import with_surroundings
 from ..importing.draft import Draft
 from ..importing.notebooks import Notebook, RawCell, fresh, markdown_cell, sources
-from ..importing.tests import identifier, points_of, prompted, source_of
+from ..importing.tests import identifier, points_of
 from . import settings as otter
-from .questions import Case, Test, body_of, question_of, rubric_question
+from .master_tests import cases_in
+from .questions import Case, Test, question_of, rubric_question
 from .starter import ANSWER_HERE, check_cell, solved, unsolved_cell, without_otter
 
 _FENCE = re.compile(r"\A\s*```otter\s*\n(.*?)\n?```\s*\Z", re.S)
 _DELIMITER = re.compile(
     r"\s*# *(ASSIGNMENT CONFIG|(?:BEGIN|END) (?:QUESTION|PROMPT|SOLUTION|TESTS))[ \t]*(?:\n|\Z)", re.I
 )
-_TEST_CONFIG = re.compile(
-    r"""(?:\"\"\"|''') *# *BEGIN TEST CONFIG[^\n]*\n(.*?)(?:\"\"\"|''');? *# *END TEST CONFIG""", re.S
-)
 _IGNORED = re.compile(r"\s*(## ?ignore ?##|# ?ignore)\s*(\n|\Z)", re.I)
-_HIDDEN = re.compile(r"\s*#[^\n]*hidden[^\n]*\n", re.I)
 
 
 def _delimiter(cell: RawCell) -> tuple[str, str]:
@@ -90,9 +83,9 @@ class _Reader:
     def take(self, cell: RawCell) -> None:
         word, text = _delimiter(cell)
         if word == "ASSIGNMENT CONFIG":
-            self._configure(self._yaml(text))
+            self._configure(otter.keys_in(self.path, text))
         elif word == "BEGIN QUESTION":
-            self._begin(self._yaml(text))
+            self._begin(otter.keys_in(self.path, text))
         elif word == "END QUESTION":
             self._end()
         elif word:
@@ -101,7 +94,7 @@ class _Reader:
         elif _IGNORED.match(cell["source"]):
             return
         elif self._block == "TESTS":
-            self._cases += self._case(cell)
+            self._cases += cases_in(self.path, cell, notebooks.mapping(self.config, "tests").get("ok_format", True))
         elif cell.get("cell_type") == "code":
             self.reference.append(cell | {"source": solved(cell["source"])})
             self.starter.append(unsolved_cell(self.path, cell))
@@ -110,7 +103,7 @@ class _Reader:
 
     def _configure(self, config: dict[str, Any]) -> None:
         if shared := config.get("config_file"):
-            self.config |= self._yaml(read_text(self.path.parent / str(shared), 1 << 20))
+            self.config |= otter.keys_in(self.path, read_text(self.path.parent / str(shared), 1 << 20))
         self.config |= config
 
     def _take_words(self, cell: RawCell) -> None:
@@ -121,12 +114,6 @@ class _Reader:
         elif self.question and self.question.get("manual") and not self._has_prompt:
             self.starter.append(markdown_cell(ANSWER_HERE))
             self._has_prompt = True
-
-    def _yaml(self, text: str) -> dict[str, Any]:
-        try:
-            return dict(yaml.safe_load(text) or {})
-        except (yaml.YAMLError, TypeError, ValueError):
-            raise UsageError(f"{self.path}: these settings are not YAML with keys:\n{text}") from None
 
     def _begin(self, question: dict[str, Any]) -> None:
         if self.question is not None or "name" not in question:
@@ -158,45 +145,3 @@ class _Reader:
         elif entry:
             del entry["at"]
         self.questions += [entry] if entry else []
-
-    def _case(self, cell: RawCell) -> Iterator[Case]:
-        if cell.get("cell_type") != "code" or not cell["source"].strip():
-            return
-        config = _TEST_CONFIG.search(cell["source"])
-        options = {"hidden": bool(_HIDDEN.match(cell["source"]))} | (self._yaml(config[1]) if config else {})
-        code = notebooks.plain_python(solved(_TEST_CONFIG.sub("", cell["source"])))
-        body = ast.parse(code).body
-        match body:
-            case [*before, ast.FunctionDef(name) as function, ast.Expr(ast.Call(ast.Name(called)))] if name == called:
-                is_function = not cell.get("outputs")
-            case [*before, ast.FunctionDef() as function]:  # and its call is marked IGNORE
-                is_function = True
-            case _:
-                is_function = False
-        if is_function and _takes_own_names(function, body[-1]):
-            yield Case(
-                "\n".join([*(source_of(node, code) for node in before), body_of(function, code)]), False, options
-            )
-        elif notebooks.mapping(self.config, "tests").get("ok_format", True):
-            yield Case(_transcript(body, code, cell.get("outputs") or []), True, options)
-        else:
-            yield Case(code, False, options)
-
-
-def _transcript(body: list[ast.stmt], code: str, outputs: list[dict[str, Any]]) -> str:
-    """A test cell expects the output that was saved with it."""
-    printed = "".join(notebooks.text(one.get("text")) for one in outputs if one.get("name") == "stdout")
-    results = (notebooks.mapping(one, "data") for one in outputs if one.get("output_type") == "execute_result")
-    shown = printed + "".join(notebooks.text(data.get("text/plain")) for data in results)
-    statements = [source_of(statement, code) for statement in body]
-    if printed or any(
-        isinstance(statement, ast.Expr) and "assert" not in ast.unparse(statement) for statement in body[:-1]
-    ):
-        return prompted("\n".join(statements), shown)
-    return "".join(prompted(source, shown * (at == len(body))) for at, source in enumerate(statements, 1))
-
-
-def _takes_own_names(function: ast.FunctionDef, last: ast.stmt) -> bool:
-    """Whether it is given the notebook's names under those names, as a test function of otter's is."""
-    parameters = ", ".join(argument.arg for argument in function.args.args)
-    return last is function or "env" in parameters or ast.unparse(last) == f"{function.name}({parameters})"

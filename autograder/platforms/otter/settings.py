@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from ...errors import UsageError
 from ...formats import notebooks
 from ...formats.files import read_text
@@ -51,3 +53,11 @@ def with_students_seed(cells: list[RawCell], config: dict[str, Any]) -> list[Raw
         cell | {"source": line.sub(lambda found: f"{found[1]}{seed['student_value']}", cell["source"])}
         for cell in cells
     ]
+
+
+def keys_in(path: Path, text: str) -> dict[str, Any]:
+    """A block of settings in a master notebook."""
+    try:
+        return dict(yaml.safe_load(text) or {})
+    except (yaml.YAMLError, TypeError, ValueError):
+        raise UsageError(f"{path}: these settings are not YAML with keys:\n{text}") from None
