@@ -125,9 +125,9 @@ def test_a_competition_scores_as_it_does_here(upload, course):
 def test_the_bundle_asks_for_all_that_the_grader_requires(homework):
     asked = (homework[1].root / "source/requirements.txt").read_text().lower()
     required = [re.match(r"[\w-]+", line)[0] for line in metadata.requires("autograder") if "extra ==" not in line]
-    # rich draws progress bars on a terminal, which Gradescope has not. The other two serve the marking app.
+    # rich draws progress bars on a terminal, which Gradescope has not. The others serve the marking app.
     left_out = [name.lower() for name in required if not re.search(rf"(?m)^{name.lower()}\b", asked)]
-    assert left_out == ["flask", "rich", "waitress"]
+    assert left_out == ["flask", "pillow", "pypdfium2", "rich", "waitress"]
 
 
 @pytest.mark.parametrize("wall", WALLS)
