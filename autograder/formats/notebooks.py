@@ -31,6 +31,7 @@ class Cell(NamedTuple):
     labels: frozenset[str]  # by which a spec can name it: its tags and ids, and the questions that it checks
     is_test: bool  # a copy of one of nbgrader's test cells
     locked_as: str  # nbgrader's id for code that students are not to change
+    is_restored: bool = False  # whether a student did change it
 
 
 def document(data: bytes) -> dict[str, Any]:
@@ -104,7 +105,7 @@ def cells(data: bytes) -> list[Cell]:
         tags, nbgrader = _words(metadata.get("tags")), mapping(metadata, "nbgrader")
         runs = kind == "code" and bool(source.strip()) and "otter_ignore" not in tags
         count += runs
-        labels = [*tags, *_words([cell.get("id"), nbgrader.get("grade_id")])]
+        labels = [*tags, *_words([cell.get("id"), metadata.get("id"), nbgrader.get("grade_id")])]
         labels += _words(mapping(metadata, "otter").get("tests"))
         labels += [called or run for called, run in _CHECK.findall(source)] if runs else []
         is_given = kind == "code" and not nbgrader.get("solution") and not _CHECK.search(source) and not for_otter

@@ -30,6 +30,7 @@ class Outcome(Struct):
     pictures: list[bytes] = []  # as the student's process sent them, which calls them PNG files
     skipped: list[str] = []
     ended_process: bool = False
+    is_restored: bool = False
 
 
 def cells_of(code: Code) -> list[Cell]:
@@ -42,18 +43,28 @@ def cells_of(code: Code) -> list[Cell]:
 
 
 def _restored(cells: list[Cell], starter: bytes) -> list[Cell]:
-    """With nbgrader's test cells and locked ones as they were handed out. Of several copies, the last counts."""
+    """With nbgrader's test cells and locked ones as they were handed out.
+
+    Of several copies, the first that is unchanged counts. The others are the student's own code.
+    """
     try:
         fixed = {cell.locked_as: cell for cell in notebooks.cells(starter) if cell.locked_as}
     except notebooks.Damaged as damage:
         raise GraderError(f"The starter notebook {damage}.") from None
-    by_source = {cell.source: name for name, cell in fixed.items() if cell.is_test and cell.source.strip()}
-    names = [cell.locked_as or by_source.get(cell.source, "") if cell.kind == "code" else "" for cell in cells]
-    last, restored = {name: at for at, name in enumerate(names)}, list(cells)
-    for at, name in enumerate(names):
-        if name in fixed:
-            source = fixed[name].source if last[name] == at else ""
-            restored[at] = fixed[name]._replace(source=source, number=cells[at].number or len(cells) + at + 1)
+    restored = list(cells)
+    code = [at for at, cell in enumerate(cells) if cell.kind == "code"]
+    counting: set[int] = set()
+    for name, given in fixed.items():
+        marked = [at for at in code if name in cells[at].labels]
+        same = [at for at in code if cells[at].source == given.source and given.source.strip() and at not in counting]
+        unchanged = [at for at in marked if at in same] if marked else same
+        for at in marked:
+            source = "" if at in unchanged and given.is_test else cells[at].source
+            restored[at] = cells[at]._replace(source=source, labels=cells[at].labels - {name}, is_test=False)
+        for at in (unchanged or marked)[:1]:
+            counting.add(at)
+            number = cells[at].number or len(cells) + at + 1
+            restored[at] = given._replace(number=number, is_restored=not unchanged and bool(cells[at].number))
     return restored
 
 

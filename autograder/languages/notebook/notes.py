@@ -18,10 +18,15 @@ def notes_on(file: str, notebook: bytes, run: bytes) -> list[str]:
     failed = [_failed(file, number, outcomes[number]) for number in own if outcomes[number].failure]
     if len(failed) > _MOST:
         failed[_MOST:] = [f"{len(failed) - _MOST} more of its cells failed."]
+    if restored := [str(number) for number, outcome in outcomes.items() if outcome.is_restored][:_MOST]:
+        failed.append(f"Cell {', '.join(restored)} of {file} is locked, so it ran as it was handed out.")
     skipped = [f"`{line.strip()}`" for outcome in outcomes.values() for line in outcome.skipped][:_MOST]
     if not skipped:
         return failed
-    return [f"{', '.join(skipped)} in {file} was skipped: the course's packages are installed already.", *failed]
+    return [
+        f"{', '.join(skipped)} in {file} was skipped: the grader has the course's packages and files already.",
+        *failed,
+    ]
 
 
 def _failed(file: str, number: int, outcome: Outcome) -> str:

@@ -61,6 +61,7 @@ class Runner(Student):
         if not outcome or not outcome.ended_process:
             reason = self._why_not()
             outcome = Outcome(Failure("timeout", f"It was not run, since {reason}.")) if reason else self._run(cell)
+        outcome.is_restored = cell.is_restored and not cell.is_test
         self.outcomes[cell.number] = outcome
         self.spent += outcome.cpu
 

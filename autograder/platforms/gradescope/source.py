@@ -5,10 +5,11 @@ from pathlib import Path
 
 from ...assignment.layout import role_of
 from ...errors import UsageError
-from ...formats.files import Files, under
+from ...formats.files import Files, under, walk
 from ...submission.match import listing
-from ..importing.beside import mentions, read_entry
+from ..importing.beside import read_files
 from ..importing.draft import Draft
+from ..importing.naming import named_by
 from ..importing.packages import imported, packages_for
 
 SCRIPT = "run_autograder"
@@ -20,13 +21,12 @@ _REPLACED = re.compile(
     r"run_autograder|run_tests\.py|setup\.sh|requirements\.txt|Pipfile.*|make_autograder\.sh|.*\.(zip|md)"
 )
 _TEST_FILE = re.compile(r"(.*/)?(test[^/]*|[^/]*_tests?)\.py")
+_RIGHT = re.compile(r"solution|reference|answer|(?<!in)correct", re.I)
 _PLAIN_STEP = re.compile(r"\s*($|#|cp |cd |set |mkdir |python[\d.]* )")
 
 
 def read(folder: Path) -> Draft:
-    files: Files = {}
-    for path in folder.iterdir():
-        files |= {} if path.name.startswith((".", "__")) else read_entry(path)
+    files = read_files(folder, list(walk(folder)))
     text = {name: data.decode(errors="replace") for name, data in files.items()}
     suites = _suites(text)
     tests = "\n".join(code for name, code in text.items() if name.partition("/")[0] in suites and name.endswith(".py"))
@@ -44,8 +44,8 @@ def read(folder: Path) -> Draft:
     rest = {name: data for name, data in rest.items() if role_of(name) == "material"}
 
     code = "\n".join(data.decode(errors="replace") for name, data in kept.items() if name.startswith("reference/"))
-    tops = sorted({name.partition("/")[0] for name in rest} - set(suites))
-    provided = [name for name in tops if name.removesuffix(".py") in imported([code]) or mentions(code, name)]
+    used = {name.partition("/")[0] for name in named_by(code, rest, whole_folders=True)}
+    provided = sorted(name for name in used - set(suites) if not _RIGHT.search(name))
     spec = {
         "files": wanted,
         "packages": packages_for([code, tests], [*wanted, *rest, *(name.rpartition("/")[2] for name in rest)]),
@@ -77,7 +77,7 @@ def _submitted(text: dict[str, str], tests: str) -> list[str]:
 
 def _solutions(files: Files, places: list[str], wanted: list[str]) -> tuple[Files, list[str]]:
     """The reference and the mistakes. `places` are the folders that hold the first wanted file."""
-    right = [place for place in places if re.search(r"solution|reference|answer|(?<!in)correct", place, re.I)]
+    right = [place for place in places if _RIGHT.search(place)]
     reference = right[0] if right else ""
     kept: Files = {}
     notes = []

@@ -19,5 +19,7 @@ def imported(code: Iterable[str]) -> set[str]:
 
 def packages_for(code: Iterable[str], own: Iterable[str]) -> list[str]:
     modules = {name.partition("/")[0].removesuffix(".py") for name in own}
-    names = imported(code) - modules - sys.stdlib_module_names - _NEVER_ASKED_FOR
+    text = "\n".join(code)
+    for_bars = {"ipywidgets"} if re.search(r"tqdm[._]notebook", text) else set()
+    names = (imported([text]) | for_bars) - modules - sys.stdlib_module_names - _NEVER_ASKED_FOR
     return sorted({{"mpl_toolkits": "matplotlib", "pylab": "matplotlib"}.get(name, name) for name in names})

@@ -8,8 +8,9 @@ from ...errors import UsageError
 from ...formats.files import walk
 from ...formats.notebooks import ENDING
 from ...submission.match import listing
-from .. import doctests, nbgrader, problem_package
+from .. import doctests, problem_package
 from ..gradescope import source as gradescope
+from ..nbgrader import source as nbgrader
 from ..otter import master, student
 from . import notebooks
 from .beside import MAX_BYTES

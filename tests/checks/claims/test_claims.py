@@ -158,6 +158,7 @@ def test_pandas_keeps_its_own_meaning_or_staff_decide(course):
         frame, gaps = pd.DataFrame({"a": [1, 2], "b": [3, 4]}), pd.Series([1.0, None])
         whole, words = pd.Series([1, None], dtype="Int64"), pd.Series(["b", None])
         levels = pd.Series(pd.Categorical(["hi"], ["lo", "hi"], ordered=True))
+        pairs, years = pd.MultiIndex.from_frame(frame), pd.Series([pd.Period("2020")])
         masked, large = np.ma.masked_greater([1, 9], 5), np.zeros((3000, 3000))
     """
     expected = {
@@ -169,6 +170,8 @@ def test_pandas_keeps_its_own_meaning_or_staff_decide(course):
         "(words >= 'a').any()": "unsettled",
         "(levels >= 'lo').all()": "unsettled",
         "(levels == 'lo').all()": "wrong",
+        "(pairs == [(1, 3), (2, 4)]).all()": "unsettled",
+        "(years == '2020').all()": "unsettled",
         "(masked < 5).all()": "unsettled",
         "(large == 0).all()": "unsettled",
     }

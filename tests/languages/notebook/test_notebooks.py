@@ -29,7 +29,8 @@ def test_it_behaves_as_in_jupyter(course, options):
         course,
         "import otter\ngrader = otter.Notebook('lab.ipynb')\n%matplotlib notebook\n%load_ext autoreload\n%autoreload 2",
         "%pip install no-such-package\n!pip install -q another",
-        "%%time\ntimed = 1",
+        "from google.colab import drive\ndrive.mount('/content')\none = 1",
+        "%%time\ntimed = one",
         "display('x')\nshown = 2\nlen?",
         "from helper import helped\nread = open('data.txt').read()",
         "found = !ls *.txt\nlisted = found[0]\nname = __name__",
@@ -39,9 +40,7 @@ def test_it_behaves_as_in_jupyter(course, options):
         options=options,
     )
     assert graded.score == 7, graded.text
-    assert "`%pip install no-such-package`, `!pip install -q another` in lab.ipynb was skipped" in " ".join(
-        graded.text.split()
-    )
+    assert "`!pip install -q another`, `from google.colab import drive`, `drive.mount" in " ".join(graded.text.split())
     assert "failed" not in graded.text
 
 

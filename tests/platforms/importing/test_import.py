@@ -335,7 +335,7 @@ def test_what_only_hidden_tests_use_stays_with_staff_and_so_does_the_seed(course
         "grades.csv": "secret",
     }
     said, _, _ = imported(course, course.write(files, "source"))
-    assert "during a hidden test: hidden/key.py" in said
+    assert "during a hidden test: key.py" in said
     given = handed_out(course)
     assert b"secret" not in given and b"424242" not in given and b"rng_seed = 713" in given
     assert course.grade({"hw.ipynb": notebook("x = 5")}).score == 1
@@ -358,6 +358,43 @@ def test_nbgraders_cells_run_as_they_were_handed_out(course):
         "edited": cells("n", "v = 9"),
         "doubled": [*cells(), cells()[-1]],
         "unmarked": [cell["source"] for cell in cells()],
+        "disguised": [*cells("n", "v = 9"), "# grader.check("],
+        "typed over a copy": [cells("0")[0], cells(first="square = lambda n: n * n")[1], *cells()[1:]],
     }
     scores = {name: course.grade({"a.ipynb": notebook(*work)}, student=name).score for name, work in works.items()}
-    assert scores == {"commented": 7, "edited": 4, "doubled": 7, "unmarked": 7}
+    assert scores == {"commented": 7, "edited": 4, "doubled": 7, "unmarked": 7, "disguised": 4, "typed over a copy": 7}
+
+
+def test_only_the_files_that_the_work_reads_are_handed_out(course):
+    config = "# ASSIGNMENT CONFIG\nfiles: [data/rows.txt]\nautograder_files: [data/truth.txt]"
+    solution = """
+        import lib.tools  # as in staff_solution.py
+        OUT = "made.txt"
+        open(OUT, "w").write(open("data/rows.txt").read() + open("lib/table.txt").read())
+    """
+    cells = [raw(config), raw("# BEGIN QUESTION\nname: q"), solution, raw("# BEGIN TESTS")]
+    cells += ["# HIDDEN\nimport glob\nassert len(glob.glob('data/*')) == 2", raw("# END TESTS"), raw("# END QUESTION")]
+    names = ["data/rows.txt", "data/truth.txt", "data/key.txt", "data/fetch.py", "lib/tools.py", "lib/table.txt"]
+    files = dict.fromkeys([*names, "staff_solution.py", "made.txt"], "") | {"hw.ipynb": notebook(*cells)}
+    said, folder, _ = imported(course, course.write(files, "source"))
+    assert "reference" not in said
+    assert sorted(path.relative_to(folder).as_posix() for path in folder.glob("*/*/*.*")) == [
+        "hidden/data/truth.txt",
+        "provided/data/rows.txt",
+        "provided/lib/table.txt",
+        "starter/lib/tools.py",
+    ]
+    assert "left: data/fetch.py, data/key.txt, made.txt, staff_solution.py." in said
+
+
+def test_a_hidden_part_has_what_earlier_hidden_parts_built(course):
+    def hidden(code, name):
+        return graded_cell(f"### BEGIN HIDDEN TESTS\n{code}\n### END HIDDEN TESTS", name, grade=True, points=1)
+
+    cells = [
+        graded_cell("square = lambda n: n * n", "own", solution=True),
+        hidden("wanted = []\nfor i in range(3):\n    wanted.append(i * i)\nassert square(2) == 4", "first"),
+        hidden("for at, one in enumerate(wanted):\n    assert square(at) == one", "second"),
+    ]
+    imported(course, course.write({"a.ipynb": notebook(*cells)}, "source"))
+    assert course.grade({"a.ipynb": notebook("square = lambda n: 4")}).score == 1

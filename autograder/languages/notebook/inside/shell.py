@@ -136,7 +136,7 @@ def run_cell(file: str, number: int, source: str, before: str, seconds: float, k
             if before:
                 exec(before, shell.user_ns)
             shell.execution_count = number
-            result = shell.run_cell(_with_its_line_numbers(source), store_history=True)
+            result = shell.run_cell(_with_its_line_numbers(stand_ins.without_colab(source)), store_history=True)
             Run.error = result.error_before_exec or result.error_in_exec or Run.error
         finally:
             _set_timer(0)

@@ -1,4 +1,4 @@
-"""What a notebook asks of otter, of installers and of a browser, none of which it has here."""
+"""What a notebook asks of otter, of installers and of Colab, none of which it has here."""
 
 import re
 import subprocess
@@ -7,8 +7,11 @@ from types import ModuleType
 from typing import Any
 
 _INSTALLS = re.compile(r"\b(pip3?|conda|mamba|apt|apt-get)\b[^;|&]*\b(install|uninstall|update)\b")
+_FOR_COLAB = re.compile(
+    r"^(?:from google\.colab import [\w, ]+|drive\.mount\(.*\)|(?:\w+ *= *)?files\.upload\(\))$", re.M
+)
 
-skipped: list[str] = []  # installations
+skipped: list[str] = []  # the lines that were not run
 
 
 class Notebook:
@@ -45,3 +48,9 @@ def install(shell: Any) -> None:
     shell.register_magic_function(matplotlib)
     for name in ("pip", "conda", "mamba", "micromamba", "uv"):
         shell.register_magic_function(lambda line, name=name: skipped.append(f"%{name} {line}"), magic_name=name)
+
+
+def without_colab(source: str) -> str:
+    """Lines that are indented stay, since `try: import google.colab` is how a notebook learns where it is."""
+    skipped.extend(_FOR_COLAB.findall(source))
+    return _FOR_COLAB.sub("pass", source)

@@ -28,6 +28,8 @@ def _traits(value: Any) -> list[str]:
         return ["masked"] * bool(value.mask.any())
     if package_of(type(value)) != "pandas" or not hasattr(value, "isna") or not hasattr(value, "shape"):
         return []
+    if type(value).__name__ == "MultiIndex":
+        return []
     kinds = list(value.dtypes) if value.ndim == 2 else [value.dtype]
     has_gaps = bool(value.isna().any(axis=None)) if value.ndim == 2 else bool(value.isna().any())
     traits = ["pandas"]
@@ -67,7 +69,7 @@ def _array(value: Any, depth: int) -> Any:
     if hasattr(value, "detach"):
         value = value.detach().float() if "bfloat16" in str(value.dtype) else value.detach()
     array = numpy.asarray(value)
-    if array.dtype.kind in "mM":  # which pandas compares with text
+    if array.dtype.kind in "mM" or type(value).__name__ == "MultiIndex":  # which pandas compares with text, or tuples
         return Opaque(OWN_EQUALITY, text_of(value))
     if array.dtype.kind != "O":
         return array
@@ -80,4 +82,4 @@ def _has_own_equality(value: object) -> bool:
     if hasattr(kind, "__dataclass_fields__") or isinstance(value, enum.Enum) or kind.__eq__ is object.__eq__:
         return False
     owner = package_of(kind)
-    return kind.__name__ == "UserList" or not (owner in sys.stdlib_module_names or owner == "pandas")
+    return kind.__name__ in ("UserList", "Period") or not (owner in sys.stdlib_module_names or owner == "pandas")
