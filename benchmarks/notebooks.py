@@ -102,7 +102,7 @@ def nbgrader(programs: Path, source: Path, folder: Path) -> tuple[float, set[flo
     timed(programs, "nbgrader generate_assignment lab", folder)
     for student in STUDENTS:
         save(folder / "submitted" / student / "lab" / source.name, signed(content, student))
-    seconds = timed(programs, "ls submitted | xargs -P2 -I@ nbgrader autograde lab --student @", folder)
+    seconds = timed(programs, "printf 's0*\\ns1*' | xargs -P2 -I@ nbgrader autograde lab --student @", folder)
     with sqlite3.connect(folder / "gradebook.db") as book:
         return seconds, {score for (score,) in book.execute("select sum(auto_score) from grade group by notebook_id")}
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-_SLOW_PARTS = {"numpy": "numpy.random", "matplotlib": "matplotlib.pyplot"}
+_SLOW_PARTS = {"numpy": "numpy.random", "matplotlib": "matplotlib.pyplot", "plotly": "plotly.express"}
 # What a package's everyday use needs, though it does not say so. Each is allowed with it, if it is installed.
 _COMPANIONS = {
     "networkx": ("numpy", "scipy"),

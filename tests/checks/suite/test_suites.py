@@ -374,10 +374,10 @@ def test_a_pass_that_rests_on_an_eq_that_never_says_no_is_flagged(course):
     def flagged(*parts):
         graded = course.grade(RATIO.format(*parts))
         assert graded.score == 6
-        return re.findall(r"(test_\w+): It passed by the student's own", graded.text)
+        return re.findall(r"(test_[\w ]+): It passed by the student's own", graded.text)
 
     assert flagged(product, "self.top / self.bottom == other.top / other.bottom") == []
-    assert flagged("self", "True") == ["test_reduced", "test_product"]
+    assert flagged("self", "True") == ["test_reduced and 1 more"]
     graded = course.grade(RATIO.format("self", "True").replace("Ratio", "Mine") + "Ratio = Mine\n")
     assert "found every Mine equal" in " ".join(graded.text.split())
 
