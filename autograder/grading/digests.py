@@ -1,6 +1,7 @@
 """Digests of all that could change an observation or a score, by which stored ones are found."""
 
 import functools
+import os
 import sys
 from pathlib import Path
 
@@ -11,6 +12,13 @@ from ..languages import toolchain
 from ..languages.python.packages import installed
 from ..version import VERSION
 
+_GRADE_NOTHING = ("cli", "marking", "similarity")
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.read()
+
 
 def digest_path(path: Path) -> str:
     return digest_files(read_folder(path)) if path.is_dir() else digest([path.read_bytes()])
@@ -19,10 +27,13 @@ def digest_path(path: Path) -> str:
 @functools.cache
 def code_digest() -> str:
     """The grader's code and the installed plugins."""
-    sources = sorted(Path(__file__).parents[1].glob("[!_]*/**/*.py"))
-    sources += sorted(Path(__file__).parents[1].glob("languages/*/*.c"))
+    package = os.path.dirname(os.path.dirname(__file__))
+    sources = []
+    for parent, folders, names in os.walk(package):
+        folders[:] = sorted(name for name in folders if not name.startswith("_") and name not in _GRADE_NOTHING)
+        sources += [os.path.join(parent, name) for name in sorted(names) if name.endswith((".py", ".c"))]
     plugins = map(digest_path, host.installed().sources)
-    return digest([VERSION, *(path.read_bytes() for path in sources), *plugins])
+    return digest([VERSION, *map(_read, sources), *plugins])
 
 
 def grader_digest() -> str:

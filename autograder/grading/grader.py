@@ -101,7 +101,8 @@ class Grader:
             if len(pending) > room:
                 meanwhile()
             yield from self._finished(pending, room)
-        meanwhile()
+        if pending:
+            meanwhile()
         yield from self._finished(pending, room=0)
 
     def reference(self, assignment: Assignment) -> Reference:

@@ -55,7 +55,12 @@ class C(Language):
     sample = ("sample.c", '#include <stdio.h>\nint main(void) { return puts(""); }\n')
     compiler = "gcc"
     # On Linux, these save a little on each build and each start.
-    quick: ClassVar[tuple[str, ...]] = ("-fno-canonical-system-headers", "-static-libgcc", "-Wl,--build-id=none")
+    quick: ClassVar[tuple[str, ...]] = (
+        "-fno-canonical-system-headers",
+        "-fno-use-linker-plugin",
+        "-static-libgcc",
+        "-Wl,--build-id=none",
+    )
 
     def runtime(self, code: Code) -> Runtime:
         return super().runtime(code)._replace(listable=_LIBRARIES)
