@@ -105,10 +105,10 @@ class Grader:
             meanwhile()
         yield from self._finished(pending, room=0)
 
-    def reference(self, assignment: Assignment) -> Reference:
+    def reference(self, assignment: Assignment, spread: bool = True) -> Reference:
         if assignment not in self._references:
             assignment.make_data()  # now, so that workers that are yet to be forked inherit it
-            self._references[assignment] = Reference(self.runner, assignment, self.jobs)
+            self._references[assignment] = Reference(self.runner, assignment, self.jobs if spread else 1)
         return self._references[assignment]
 
     def reference_result(self, assignment: Assignment) -> Result:
@@ -153,7 +153,7 @@ class Grader:
         )
 
     def _start(self, assignment: Assignment, submission: Submission, spread: bool, fresh: bool) -> Run:
-        self.reference(assignment)
+        self.reference(assignment, spread)
         if self.deadline:
             return self._start_against_time(assignment, submission, self.deadline)
         workers = self.jobs if spread else 1

@@ -134,3 +134,11 @@ def test_a_missing_module_is_reported_without_the_graders_folder(course):
     assignment(course, ["a.js"])
     graded = course.grade({"a.js": 'require("prompt-sync");'})
     assert "Cannot find module 'prompt-sync'" in graded.text and "/work/" not in graded.text
+
+
+@needs("gcc")
+def test_mathematics_links_though_only_a_header_of_the_students_includes_it(course):
+    spec = "title: Root\nfiles: [root.c]\nquestions: [{id: q, tests: [{name: t, program: {stdin: '9', stdout: '3'}}]}]"
+    course.write({"spec.yaml": spec}, "assignments/sums")
+    source = '#include "own.h"\nint main(void) { double x; scanf("%lf", &x); printf("%g\\n", sqrt(x)); }'
+    assert course.grade({"root.c": source, "own.h": "#include <math.h>\n#include <stdio.h>\n"}).score == 1

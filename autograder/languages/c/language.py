@@ -25,6 +25,7 @@ _LINES = ("-gdwarf-4", "-g1")  # enough to find a line. With version 5, addr2lin
 _SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer")
 _MAIN = re.compile(rb"\bmain\s*\([^(){};]{0,200}\)\s*(->\s*int\s*|try\s*)?\{")
 _VOID_MAIN = re.compile(rb"\bvoid\s+main\s*\(")
+_UNDEFINED = re.compile("undefined reference|Undefined symbols")
 _NO_MAIN = re.compile(r"undefined reference to [`']main'")
 _INCLUDED = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.M)
 # The linker cannot mark its output as a program behind the wall, but keeps the mode of an empty file that is there.
@@ -85,10 +86,13 @@ class C(Language):
         elif toolchain.locate("ld.gold") and "sanitize" not in code.build.cflags:
             command.append("-fuse-ld=gold")  # linking is most of a small build, and this takes half as long
         objects = [name for name in code.provided if name.endswith((".o", ".a"))]
-        rest = [*objects, *self._linked(code), *options, "-lm"]
-        printed, status = self.run_tool(process, [*command, *map(sources.argument, chosen), *rest])
-        if status and others and re.search("undefined reference|Undefined symbols", printed):
-            printed, status = self.run_tool(process, [*command, *map(sources.argument, chosen + others), *rest])
+        rest = [*objects, *self._linked(code), *options]
+        has_mathematics = any(b"math" in code.files[name] for name in chosen)  # that library slows the linker
+        libraries = ["-lm"] * has_mathematics
+        printed, status = self.run_tool(process, [*command, *map(sources.argument, chosen), *rest, *libraries])
+        for more in ([] if has_mathematics else [chosen]) + ([chosen + others] if others else []):
+            if status and _UNDEFINED.search(printed):
+                printed, status = self.run_tool(process, [*command, *map(sources.argument, more), *rest, "-lm"])
         if status and _NO_MAIN.search(printed):
             return "There is no `main` function, which is where a program starts.", status
         return printed, status
