@@ -89,7 +89,7 @@ def main() -> None:
     bench.compare(f"{CLASS} submissions, 4 tests", 4, pair)
     bench.compare(f"{CLASS} submissions, 20 tests", 20, {**pair, "check50": SAMPLE})
     bench.compare("40 that work for 0.1 s at import, 20 tests", 20, dict.fromkeys(pair, 40), work.SLOW_IMPORT)
-    bench.compare("One submission, 20 tests", 20, dict.fromkeys(PACKAGES, 1))
+    bench.compare("One submission, 20 tests", 20, dict.fromkeys(bench.programs, 1))
     bench.compare("The same as a pytest suite", 20, {"ours, on the pytest suite": 1, "pytest": 1})
     bench.homework()
 
