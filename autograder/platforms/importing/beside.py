@@ -8,7 +8,7 @@ from ...errors import UsageError
 from ...formats.files import Files, under, walk
 from ...submission.match import listing
 from .draft import Draft
-from .naming import is_within, mentions, named_by
+from .naming import is_within, is_written, mentions, named_by
 from .packages import imported, packages_for
 
 MAX_BYTES = 2 << 30
@@ -41,11 +41,13 @@ def with_surroundings(
         return _used(folder, names, sources, listed, whole_folders=not public and not private)
 
     kept_back = {name for name in names if is_within(name, private)}
-    of_work = used([code], public) - kept_back
+    told_of = {name for name in names if not name.endswith(".py") and mentions(text, name.rpartition("/")[2])}
+    told_of -= {name for name in told_of if is_written(code, name)}
+    pictures = {name for name in told_of if name.lower().endswith(_PICTURES)}
+    of_work = (used([code], public) | told_of - pictures) - kept_back  # opening a file may be the student's task
     starter = {name for name in of_work if name.endswith(".py") and own[0].endswith(".ipynb")}  # it may hold answers
     provided = (of_work | used(shown, ())) - kept_back - starter
     secret = used(hidden, private) - provided - starter if hidden else set()
-    pictures = {name for name in names if name.lower().endswith(_PICTURES) and mentions(text, name)}
     starter |= pictures - provided - secret - kept_back
     parts = {"starter": starter, "provided": provided, "hidden": secret}
     files = dict(draft.files)

@@ -33,7 +33,7 @@ def named_by(code: str, names: Collection[str], whole_folders: bool) -> set[str]
         in_pieces = len(parts) > 1 and parts[-1] in paths and parts[0] in {path.partition("/")[0] for path in paths}
         by_stem = ending != ".py" and stem in paths and any(path.endswith(ending) and "{" in path for path in paths)
         in_folder = any("/".join(parts[:end]) in folders for end in range(1, len(parts))) and ending != ".py"
-        if is_imported or ((name in paths or in_pieces or by_stem or in_folder) and not _is_written(code, name)):
+        if is_imported or ((name in paths or in_pieces or by_stem or in_folder) and not is_written(code, name)):
             found.add(name)
     return found
 
@@ -48,7 +48,7 @@ def _paths(code: str) -> set[str]:
     return paths
 
 
-def _is_written(code: str, name: str) -> bool:
+def is_written(code: str, name: str) -> bool:
     """Whether it is left from a run, so that providing it would do a student's work."""
     quoted = rf"""["'](?:\./)?{re.escape(name)}["']"""
     spellings = [quoted, *re.findall(rf"(\w+) *= *{quoted}", code)]

@@ -398,3 +398,10 @@ def test_a_hidden_part_has_what_earlier_hidden_parts_built(course):
     ]
     imported(course, course.write({"a.ipynb": notebook(*cells)}, "source"))
     assert course.grade({"a.ipynb": notebook("square = lambda n: 4")}).score == 1
+
+
+def test_a_file_that_students_are_told_to_open_is_provided(course):
+    test = {"name": "q", "suites": [{"cases": [case(">>> size\n3")]}]}
+    lab = notebook(words("Read `sales.csv`."), "size = ...", otter={"tests": {"q": test}})
+    imported(course, course.write({"lab.ipynb": lab, "sales.csv": "a,b"}, "source"))
+    assert course.grade({"lab.ipynb": notebook("size = len(open('sales.csv').read())")}).score == 1
