@@ -66,7 +66,8 @@ class Neighbours:
         """Each k that gives them if a tied vote may go to any of the neighbours."""
         said = np.array(predicted)[:, None]
         among = np.logical_or.accumulate(self.classes[self.codes] == said, axis=1)
-        return _ks((self.answers == said) | (among & self.tied))
+        telling = self.tied.mean(axis=0) < 0.9  # where k is nearly all the rows, one tie would excuse any answers
+        return _ks((self.answers == said) | (among & self.tied & telling))
 
     def other_rules(self, k: int) -> dict[str, Array]:
         """The predictions under each common wrong rule for tied votes."""

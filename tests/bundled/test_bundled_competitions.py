@@ -221,3 +221,9 @@ def test_weighted_votes_are_told_from_equal_ones_on_every_seed(seed):
         return verdict("knn", seed, "rules/The k nearest each have one vote", predict).outcome
 
     assert [voting(3, 1), voting(7, 1), voting(25, 2), voting(3, 0), voting(7, 0)] == ["wrong"] * 3 + ["passed"] * 2
+
+
+def test_a_tie_among_all_the_training_rows_excuses_no_other_distance(course):
+    seed = 323719285201744313981920257258278732610  # on which some k ties nearly every vote
+    process = course.run("check", "knn", "--no-attack", "--seed", seed)
+    assert process.returncode == 0, process.stdout
