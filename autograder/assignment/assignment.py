@@ -105,6 +105,11 @@ class Assignment:
         return runs
 
     @property
+    def whole_runs(self) -> list[str]:
+        """The keys of the `runs` that are no tests."""
+        return [key for key in self.runs if key not in self.items]
+
+    @property
     def points(self) -> Fraction:
         """The maximum, which extra credit comes on top of."""
         return sum((item.context.points for item in self.items.values() if not item.test.extra_credit), Fraction())

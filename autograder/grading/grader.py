@@ -157,7 +157,7 @@ class Grader:
         if self.deadline:
             return self._start_against_time(assignment, submission, self.deadline)
         workers = self.jobs if spread else 1
-        tests = [*_runnable(assignment), *(_whole_runs(assignment) if self.whole_notebooks else ())]
+        tests = [*_runnable(assignment), *(assignment.whole_runs if self.whole_notebooks else ())]
         return self.runner.start(assignment, submission.files, tests, workers=workers, fresh=fresh)
 
     def _start_against_time(self, assignment: Assignment, submission: Submission, end: float) -> Run:
@@ -170,7 +170,7 @@ class Grader:
         tests = sorted(costs, key=costs.__getitem__)
         share = (end - time.time()) / (2 * len(tests) or 1)
         turns = {key: max(share, 4 * cost) for key, cost in costs.items()}
-        whole = _whole_runs(assignment)
+        whole = assignment.whole_runs
         self.runner.start(assignment, submission.files, tests + whole, deadline=Deadline(end, turns)).result()
         tests.sort(key=lambda key: assignment.items[key].test.limits.time)
         return self.runner.start(assignment, submission.files, tests + whole, deadline=Deadline(end))
@@ -221,13 +221,9 @@ def _runnable(assignment: Assignment) -> list[str]:
     return [key for key, item in assignment.items.items() if item.test.check.runs_code]
 
 
-def _whole_runs(assignment: Assignment) -> list[str]:
-    return [key for key in assignment.runs if key not in assignment.items]
-
-
 def _with_notebooks(result: Result, assignment: Assignment, seen: dict[str, Observation]) -> Result:
     """With what their cells showed, and a note on those that failed."""
-    runs = {assignment.runs[key].test.name: seen[key].value for key in _whole_runs(assignment) if key in seen}
+    runs = {assignment.runs[key].test.name: seen[key].value for key in assignment.whole_runs if key in seen}
     shown = {file: run for file, run in runs.items() if run}
     notes = [note for file in shown for note in notes_on(file, result.files[file], shown[file])]
     return replace(result, shown=shown, notes=[*result.notes, *notes]) if shown else result

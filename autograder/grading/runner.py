@@ -85,7 +85,7 @@ def _batches(assignment: Assignment, tests: list[str], workers: int) -> list[lis
     """Each worker that takes part in a group prepares it. The slowest go first, so that all finish together."""
     if workers == 1:
         return [tests] if tests else []
-    if len(assignment.runs) > len(assignment.items):  # a notebook is most of the work, and would be run by each
+    if assignment.whole_runs:  # a notebook is most of the work, and would be run by each
         return groups(assignment, tests)
     slowest_first = sorted(tests, key=lambda test: -assignment.items[test].test.limits.time)
     shares = (group[start::workers] for group in groups(assignment, slowest_first) for start in range(workers))

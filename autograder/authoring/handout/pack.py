@@ -73,7 +73,7 @@ def pack(data: PublicData, grader: Grader, course: Path) -> Handout:
         raise GraderError("\n  ".join([f"The handout of {assignment.name} would give a secret away:", *leaks]))
 
     needs = ["numpy"] * ("numpy" in assignment.spec.packages)
-    is_notebook = len(assignment.runs) > len(items)
+    is_notebook = bool(assignment.whole_runs)
     needs += ["packaging"] * (is_notebook or bool(assignment.spec.packages))
     needs += ["ipython"] * is_notebook
     needs += ["pytest"] * any(items[key].test.check.key == "pytest" for key in tests)

@@ -9,6 +9,7 @@ from ...formats.text import printable
 from ...platforms.importing.finish import finish, with_reference
 from ...platforms.importing.source import draft_of
 from ..common import unconfined_option
+from ..invoked import as_typed
 
 _EXISTING = click.Path(exists=True, path_type=Path)
 
@@ -30,5 +31,4 @@ def command(source: Path, name: str, reference: Path | None, unconfined: bool) -
         draft = with_reference(draft, reference)
     summary, *notes = finish(draft, folder, confined=not unconfined)
     click.echo(printable("\n- ".join([summary, *notes])))
-    program = click.get_current_context().find_root().info_name or "autograder"
-    click.echo(f"\nRead spec.yaml, and then run: {'python ' * program.endswith('.py')}{program} check {name}")
+    click.echo(f"\nRead spec.yaml, and then run: {as_typed()} check {name}")

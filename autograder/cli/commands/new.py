@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from ...authoring.scaffold import kinds, scaffold
+from ..invoked import as_typed
 
 
 @click.command("new")
@@ -22,5 +23,4 @@ def command(name: str, language: str, notebook: bool) -> None:
         raise click.UsageError("A notebook's language is Python.")
     for path in scaffold(Path("assignments"), name, "notebook" if notebook else language):
         click.echo(f"Wrote {path}")
-    program = click.get_current_context().find_root().info_name or "autograder"
-    click.echo(f"\nEdit them, and then run: {'python ' * program.endswith('.py')}{program} check {name}")
+    click.echo(f"\nEdit them, and then run: {as_typed()} check {name}")
